@@ -1,0 +1,33 @@
+"""The `reporter` process. What is set here is for a process that does nothing else, and not for a library's host."""
+
+import gc
+import io
+import os
+import sys
+
+from reporter.cli import main
+
+
+class _WithoutPandas:
+    """Arrow imports pandas whenever it can, only to recognise its objects. Files hold none."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
+def run() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the work is spread over threads already
+    gc.disable()  # almost all memory is arrays, which are freed without it
+    if not any(argument.startswith(("--spark", "--config")) for argument in sys.argv):
+        sys.meta_path.insert(0, _WithoutPandas())
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    status = main(sys.argv[1:])
+    gc.freeze()  # spares the collection that Python runs at exit
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,1 @@
+"""From summaries to the `Comparison`: metric tables, curves, calibration, segments and findings."""

@@ -1,0 +1,76 @@
+"""Confusion cells, ROC, precision-recall, gain and lift curves, and the gains table."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reporter.analysis.plain import count, drawn
+from reporter.comparison import ConfusionCell, Curve, Gain
+from reporter.summaries.batch import Array, Setup
+from reporter.summaries.classification import ClassSummary
+from reporter.summaries.ranking import Ranking
+
+MOST_POINTS = 100
+MOST_CHARTED_CLASSES = 9
+DENSE_CLASSES = 20  # up to here, empty confusion cells are listed too
+
+
+def confusion(summary: ClassSummary, setup: Setup) -> list[ConfusionCell]:
+    size, rows = len(setup.classes), []
+    for model, totals in zip(setup.models, summary.totals, strict=True):
+        if totals.labels:
+            cells = dict.fromkeys(range(size * size if size <= DENSE_CLASSES else 0), 0.0)
+            cells |= zip(totals.labels.confusion.keys.tolist(), totals.labels.confusion.sums[0].tolist(), strict=True)
+            for key, weight in cells.items():
+                rows.append(
+                    ConfusionCell(model.name, setup.classes[key // size], setup.classes[key % size], count(weight))
+                )
+    return rows
+
+
+def charted(summary: ClassSummary, setup: Setup) -> Iterator[tuple[int, int, Ranking]]:
+    """The model, class and ranking of each curve: for the commonest classes, where both sides occur."""
+    commonest = np.argsort(-summary.census.class_weights, kind="stable")[:MOST_CHARTED_CLASSES]
+    for number, rankings in enumerate(summary.rankings):
+        for code, ranking in zip(setup.scored_classes, rankings, strict=False):
+            if code in commonest and not np.isnan(ranking.auc):
+                yield number, code, ranking
+
+
+def _reached(ranking: Ranking) -> tuple[Array, Array]:
+    """The positive and the negative weight above each cell's lower end, starting from none."""
+    positive, negative = ranking.coarse.weights[:2]
+    return np.append(0, np.cumsum(positive)), np.append(0, np.cumsum(negative))
+
+
+def curves(summary: ClassSummary, setup: Setup) -> list[Curve]:
+    found = []
+    for number, code, ranking in charted(summary, setup):
+        tp, fp = _reached(ranking)
+        flagged, recall, fallout = (tp + fp) / (tp[-1] + fp[-1]), tp / tp[-1], fp / fp[-1]
+        precision = np.append(tp[1] / (tp[1] + fp[1]), tp[1:] / (tp[1:] + fp[1:]))
+        kept = np.arange(len(tp))
+        if len(kept) > MOST_POINTS:  # evenly along the ROC curve, with both ends of any long straight piece
+            kept = np.searchsorted(recall + fallout, np.linspace(0, 2, MOST_POINTS))
+            straight = np.flatnonzero(np.diff(recall + fallout) > 4 / MOST_POINTS)
+            kept = np.unique(np.concatenate([kept, straight]).clip(0, len(tp) - 1))
+            precision[0] = precision[kept[1]]
+        lift = precision * (tp[-1] + fp[-1]) / tp[-1]
+        points = (drawn(values[kept]) for values in (flagged, recall, fallout, precision, lift))
+        found.append(Curve(setup.models[number].name, setup.classes[code], *points))
+    return found
+
+
+def gains(summary: ClassSummary, setup: Setup) -> list[Gain]:
+    """Rows that tie across a decile's edge are shared out in proportion."""
+    rows = []
+    for number, _, ranking in charted(summary, setup) if setup.task == "binary" else ():
+        tp, fp = _reached(ranking)
+        total, shares = tp[-1] + fp[-1], np.arange(11) / 10
+        found = np.interp(shares * total, tp + fp, tp)
+        for decile in range(1, 11):
+            rate, captured = (found[decile] - found[decile - 1]) / (total / 10), found[decile] / tp[-1]
+            rows.append(
+                Gain(setup.models[number].name, decile, float(rate), float(captured), float(captured / shares[decile]))
+            )
+    return rows

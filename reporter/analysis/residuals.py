@@ -1,0 +1,72 @@
+"""A regression's scatter plots, error distributions and bias along the predicted value."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+from reporter.analysis.plain import count, drawn, figure
+from reporter.comparison import Band, Distribution, Scatter
+from reporter.inference.resampling import Resampling
+from reporter.summaries.batch import Array, Setup
+from reporter.summaries.bins import equal_weight_starts
+from reporter.summaries.pictures import CELLS, STRIPS
+from reporter.summaries.regression import NumberSummary
+
+SHADES = 6
+
+
+def scatters(summary: NumberSummary, setup: Setup) -> list[Scatter]:
+    frame, found = summary.frame, []
+    values, errors = (frame.low, frame.high), (-frame.error_reach, frame.error_reach)
+    lightest = summary.census.weight / summary.census.rows
+    heaviest = max(max(picture.fit.max(), picture.residuals.max()) for picture in summary.pictures)
+
+    def shade(weights: Array) -> list[str]:
+        """In equal steps of the logarithm, on one scale for all models."""
+        depth = np.log(np.maximum(weights / lightest, 1)) / np.log(max(heaviest / lightest, 2))
+        digits = np.where(weights > 0, 1 + np.minimum(depth * SHADES, SHADES - 1).astype(int), 0)
+        return [] if frame.as_points else ["".join(map(str, row)) for row in digits.tolist()]
+
+    for model, picture in zip(setup.models, summary.pictures, strict=True):
+        # Sorted, so that the report does not show the rows' order.
+        actual, predicted = np.array(sorted(picture.points)).reshape(-1, 2).T
+        x, y = (drawn(each.clip(*values), frame.high - frame.low) for each in (actual, predicted))
+        found.append(Scatter(model.name, "fit", values, values, x, y, shade(picture.fit)))
+        residual = drawn((actual - predicted).clip(*errors), frame.error_reach)
+        found.append(Scatter(model.name, "residuals", values, errors, y, residual, shade(picture.residuals)))
+    return found
+
+
+def error_distributions(summary: NumberSummary, setup: Setup) -> list[Distribution]:
+    reach = summary.frame.error_reach
+    edges = drawn(np.linspace(-reach, reach, CELLS + 1), reach)
+    return [
+        Distribution(model.name, None, edges, drawn(picture.residuals.sum(axis=1) / summary.census.weight))
+        for model, picture in zip(setup.models, summary.pictures, strict=True)
+    ]
+
+
+def bias(summary: NumberSummary, resampling: Resampling, confidence: float) -> list[Band]:
+    """The mean error in up to ten bands of the predicted value."""
+    frame, rows = summary.frame, []
+    edges = np.linspace(frame.low, frame.high, STRIPS + 1)
+    for number, (model, picture) in enumerate(zip(resampling.setup.models, summary.pictures, strict=True)):
+        errors, shape = summary.models[number].errors, summary.shapes[number]
+        assert errors is not None
+        inflation = resampling.design_effect(errors.error, errors.ee.sum() / errors.weight.sum())
+        starts = equal_weight_starts(shape, int(np.clip(summary.census.rows // 10, 1, 10)))
+        weight, (predicted, error, w2, w2e, w2ee) = (
+            np.add.reduceat(shape, starts),
+            np.add.reduceat(picture.bias, starts, 1),
+        )
+        mean, effective = error / weight, weight**2 / w2
+        with np.errstate(all="ignore"):
+            variance = np.maximum(w2ee - 2 * mean * w2e + mean**2 * w2, 0) / weight**2 * effective / (effective - 1)
+            reach = stdtrit(effective - 1, (1 + confidence) / 2) * np.sqrt(variance * inflation)
+        ends = edges[starts], edges[np.append(starts[1:], STRIPS)]
+        for start, end, size, centre, value, half in np.column_stack(
+            [*ends, weight, predicted / weight, mean, reach]
+        ).tolist():
+            rows.append(
+                Band(model.name, start, end, count(size), centre, value, figure(value - half), figure(value + half))
+            )
+    return rows

@@ -1,0 +1,70 @@
+"""Results for each level of a segment, and how far its predictions have shifted from the first level's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reporter.analysis.standings import Contest, estimates
+from reporter.comparison import Difference, Estimate, Level, Segment
+from reporter.inference.differences import Tested, run_tests
+from reporter.inference.resampling import Resampling
+from reporter.summaries.batch import Array, Scope, Setup
+from reporter.summaries.bins import equal_weight_starts
+from reporter.summaries.summary import Summary
+
+FEWEST_ROWS = 20
+FEWEST_OF_A_CLASS = 5
+
+
+@dataclass(frozen=True)
+class SegmentResults:
+    segments: list[Segment]
+    metrics: list[Estimate]
+    differences: list[Difference]
+
+
+def segment_results(summaries: Mapping[Scope, Summary], setup: Setup, contest: Contest, serial: bool) -> SegmentResults:
+    results, primary = SegmentResults([], [], []), contest.request.primary
+    for number, split in enumerate(setup.splits):
+        present = {name: summaries[number, at] for at, name in enumerate(split.levels) if (number, at) in summaries}
+        first = next(iter(present.values()))
+        levels: list[Level] = []
+        tested: list[Tested] = []
+        for name, summary in present.items():
+            resampling, too_small = Resampling(summary, setup, serial), _is_too_small(summary, setup)
+            results.metrics.extend(
+                estimates(resampling, contest.request, contest.options.confidence, split.column, name)
+            )
+            tests = run_tests(resampling, primary, contest.family(primary), split.column, name)
+            tested += [replace(each, can_decide=not too_small) for each in tests]
+            shifts = [_shift(first, summary, model, setup) for model in range(len(setup.models))]
+            levels.append(Level(name, summary.census.rows, too_small, shifts))
+        results.segments.append(Segment(split.column, split.over_time, levels))
+        results.differences.extend(contest.against_reference(contest.adjusted(tested, primary)))
+    return results
+
+
+def _is_too_small(summary: Summary, setup: Setup) -> bool:
+    census = summary.census
+    return census.rows < FEWEST_ROWS or (setup.task == "binary" and bool(census.class_rows.min() < FEWEST_OF_A_CLASS))
+
+
+def _shift(first: Summary, summary: Summary, model: int, setup: Setup) -> float | None:
+    """The population stability index, over the first level's score deciles or over the predicted classes."""
+    expected, observed = first.shapes[model], summary.shapes[model]
+    if summary is first or not len(expected):
+        return None
+    if setup.task == "regression" or (setup.task == "binary" and setup.models[model].has_scores):
+        starts = equal_weight_starts(expected, 10)
+        if len(starts) == 1:  # a constant: below it, it, and above it
+            starts = np.unique([0, np.argmax(expected), min(np.argmax(expected) + 1, len(expected) - 1)])
+        expected, observed = np.add.reduceat(expected, starts), np.add.reduceat(observed, starts)
+    occurs = expected + observed > 0
+    before, after = _shares(expected[occurs], first.census.rows), _shares(observed[occurs], summary.census.rows)
+    return float(((after - before) * np.log(after / before)).sum())
+
+
+def _shares(weights: Array, rows: int) -> Array:
+    """An empty bin counts as half a row, or the index would be infinite."""
+    return np.where(weights > 0, weights / weights.sum(), 0.5 / rows)

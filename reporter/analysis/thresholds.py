@@ -1,0 +1,77 @@
+"""A binary model's counts, metrics and net benefit at each threshold, and the best thresholds."""
+
+from typing import Literal
+
+import numpy as np
+
+from reporter.analysis.plain import count, figure
+from reporter.comparison import BestThreshold, Figures, Threshold
+from reporter.metrics import labels
+from reporter.summaries.batch import Array, Model, Setup
+from reporter.summaries.class_sums import THRESHOLDS
+from reporter.summaries.classification import ClassSummary
+from reporter.summaries.sums import Counts
+
+
+def _net_benefit(tp: Array | float, fp: Array | float, total: float, threshold: Array) -> Array:
+    with np.errstate(all="ignore"):
+        return (tp - fp * threshold / (1 - threshold)) / total
+
+
+def _rows(model: Model, threshold: Array, positive: Array, negative: Array) -> list[Threshold]:
+    """`positive` and `negative` are the weights that each threshold adds, from the highest down to take in all."""
+    tp, fp = np.cumsum(positive), np.cumsum(negative)
+    fn, tn = tp[-1] - tp, fp[-1] - fp
+    pairs = ((fp + tn, tp + fn), (fn + tn, tp + fp), (tn, tp))
+    counts = Counts(*(np.column_stack(pair) for pair in pairs))
+    benefit = _net_benefit(tp, fp, tp[-1] + fp[-1], threshold) if model.has_probabilities else tp * np.nan
+    with np.errstate(all="ignore"):
+        shares = [metric(counts)[:, 1] for metric in (labels.precision, labels.recall, labels.specificity, labels.f1)]
+        figures = np.column_stack([benefit, labels.accuracy(counts), *shares]).tolist()
+    cells = np.column_stack([tp, fp, fn, tn]).tolist()
+    return [
+        Threshold(model.name, at, *map(count, weights), *map(figure, values))  # type: ignore[arg-type]
+        for at, weights, values in zip(threshold.tolist(), cells, figures, strict=True)
+    ]
+
+
+def thresholds(summary: ClassSummary, setup: Setup) -> list[Threshold]:
+    """Every 0.01 for probabilities; for other scores, about a hundred of their own values."""
+    rows = []
+    for model, totals, rankings in zip(setup.models, summary.totals, summary.rankings, strict=True):
+        if totals.losses and totals.losses.by_threshold is not None:
+            negative, positive = totals.losses.by_threshold[::-1].T
+            rows += _rows(model, THRESHOLDS[::-1], positive, negative)[::-1]
+        elif rankings:
+            coarse = rankings[0].coarse
+            coarse = coarse.pooled(np.arange(0, len(coarse), len(coarse) // 100 + 1))
+            rows += _rows(model, model.as_given(coarse.score), *coarse.weights[:2])[::-1]
+    return rows
+
+
+def treat_all(summary: ClassSummary, setup: Setup) -> Figures:
+    positives, total = summary.census.class_weights[setup.positive], summary.census.weight
+    return list(map(figure, _net_benefit(positives, total - positives, total, THRESHOLDS)))
+
+
+def best_thresholds(summary: ClassSummary, setup: Setup, costs: tuple[float, float] | None) -> list[BestThreshold]:
+    """Exact: each of these aims is best at a corner of the ROC curve's hull."""
+    best = []
+    for model, rankings in zip(setup.models, summary.rankings, strict=True):
+        if not rankings or np.isnan(rankings[0].auc):
+            continue
+        hull = rankings[0].isotonic
+        above_all = np.nextafter(hull.top[0], np.inf) + 1e-15 * model.is_negated
+        rows = _rows(
+            model, model.as_given(np.append(above_all, hull.score)), *(np.append(0, each) for each in hull.weights)
+        )
+        aims: dict[Literal["f1", "youden", "cost"], list[float]] = {
+            "f1": [row.f1 or 0.0 for row in rows],
+            "youden": [(row.recall or 0) + (row.specificity or 0) - 1 for row in rows],
+        }
+        if costs:
+            aims["cost"] = [(costs[0] * row.fp + costs[1] * row.fn) / summary.census.weight for row in rows]
+        for aim, values in aims.items():
+            at = int(np.argmin(values) if aim == "cost" else np.argmax(values))
+            best.append(BestThreshold(aim, values[at], rows[at]))
+    return best

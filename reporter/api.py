@@ -1,0 +1,95 @@
+"""`compare` and `load`: the way from data to a result."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from reporter.comparison import from_json
+from reporter.config import read_config
+from reporter.errors import InputError
+from reporter.options import Options, options_from
+from reporter.output.files import check_outputs, read_bytes, write_all
+from reporter.reading.predictions import Predictions, read
+from reporter.reading.sources import is_path, items_of, open_locally
+from reporter.result import Result
+
+__all__ = ["Result", "compare", "load"]
+
+
+class Review:
+    """The data and options of one comparison, checked and ready to run."""
+
+    def __init__(self, data: Any, config: Any, keywords: dict[str, Any]) -> None:
+        files, self.outputs, values = read_config(Path(config)) if config else ([], [], {})
+        values |= {name: value for name, value in keywords.items() if value is not None}
+        self.items = files if data is None else items_of(data)
+        self.truth = values.get("truth")
+        if self.truth is not None and not is_path(self.truth):
+            values["truth"] = type(self.truth).__name__
+        # An array in place of a column's name becomes a column of that option's name.
+        self.arrays = {}
+        for name in ("actual", "weight", "cluster", "time", "segment"):
+            value = values.get(name)
+            if hasattr(value, "__len__") and not isinstance(value, str) and (name != "segment" or _is_array(value)):
+                self.arrays[name], values[name] = value, name
+        self.options: Options = options_from(values)
+        given = [*(data for _, data in self.items), self.truth, self.options.notes, self.options.theme, config]
+        self.inputs = tuple(Path(os.path.abspath(each)) for each in given if is_path(each))
+
+    def read(self) -> Predictions:
+        opener = open_locally
+        if self.options.spark or any(type(data).__module__.startswith("pyspark") for _, data in self.items):
+            from reporter.spark.session import spark_opener
+
+            opener = spark_opener(self.options.spark)
+        return read(self.items, self.truth, self.arrays, self.options, opener)
+
+    def run(self, outputs: list[str]) -> Result:
+        """Compares, and writes the reports and the options' own files: all of them, or none."""
+        options = self.options
+        check_outputs(outputs, [options.errors_out, options.predictions_out], self.inputs)
+        notes = _notes(Path(options.notes)) if options.notes else None
+        predictions = self.read()
+
+        from reporter.analysis.assemble import analyse
+
+        result = Result(analyse(predictions, options, notes), options.theme, self.inputs)
+        files = {}
+        if options.predictions_out:
+            from reporter.output.alteryx import predictions_csv
+
+            files[Path(options.predictions_out)] = predictions_csv(predictions.setup, predictions.rows)
+        del predictions  # the rows' memory is free before the charts need theirs
+        write_all(files | result.files(outputs, options), self.inputs)
+        return result
+
+
+def _is_array(value: Any) -> bool:
+    """`segment` takes a list of column names, so only an array type counts as its values."""
+    return not isinstance(value, list | tuple)
+
+
+def _notes(path: Path) -> str:
+    from reporter.reading.formats.content import encoding_of
+
+    content = read_bytes(path)
+    return content.decode(encoding_of(content, None, path.name)).removeprefix("\ufeff")
+
+
+def compare(data: Any = None, *, config: str | os.PathLike[str] | None = None, **options: Any) -> Result:
+    """Compare models on the same rows.
+
+    `data` is a path, a data frame (pandas, polars, Arrow or Spark), a list of them, or a mapping from model name to
+    a path, frame or array. The keywords are the command's options; `actual`, `weight`, `cluster`, `time` and
+    `segment` may be arrays. Bad input raises `InputError`.
+    """
+    review = Review(data, config, options)
+    return review.run(review.outputs)
+
+
+def load(path: str | os.PathLike[str], *, theme: str | os.PathLike[str] | None = None) -> Result:
+    """Open a result that was saved as JSON."""
+    file = Path(path)
+    if file.suffix.lower() in (".html", ".pdf"):
+        raise InputError(f"{file.name} is a report, not a saved result. Give the file that -o NAME.json wrote.")
+    return Result(from_json(read_bytes(file), file.name), theme and os.fspath(theme), (file.absolute(),))

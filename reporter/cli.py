@@ -1,0 +1,81 @@
+"""The command. It imports little until the arguments have been parsed, so that `--help` is instant."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn
+
+from reporter.errors import InputError
+from reporter.options import DECLARED, GROUPS, LOOKS, flag
+from reporter.version import VERSION
+
+BAD_INPUT, INTERRUPTED = 2, 130
+OUTPUT_HELP = "write this file: .html, .pdf, .json, .xlsx, .csv or .md; repeatable (default: report.html)"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def _add_options(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
+    groups = {title: parser.add_argument_group(title) for title in GROUPS}
+    for name in names:
+        spec = DECLARED[name]
+        how: dict[str, Any] = {"action": "append" if spec.default == () else "store", "metavar": spec.metadata["value"]}
+        how = {"action": "store_true"} if spec.default is False else how
+        about = spec.metadata["about"].replace("%", "%%")
+        groups[spec.metadata["group"]].add_argument(flag(name), default=None, help=about, **how)
+
+
+def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    parser = _Parser(prog="reporter", description="Turn several models' predictions into a comparison report.")
+    parser.add_argument("--version", action="version", version=f"reporter {VERSION}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, arguments: str, about: str) -> argparse.ArgumentParser:
+        usage = f"reporter {name} {arguments} [options]"
+        return commands.add_parser(name, usage=usage, help=about, description=about, allow_abbrev=False)
+
+    compare = command("compare", "[NAME=]FILE... [-o OUT]...", "compare models and write the report")
+    inspect = command("inspect", "[NAME=]FILE...", "show how the files would be read, without comparing")
+    for each in (compare, inspect):
+        each.add_argument(
+            "files", nargs="*", metavar="[NAME=]FILE", help="predictions of one model or several; - is a pipe"
+        )
+        each.add_argument("--config", metavar="FILE.toml", help="take the files and options from this file")
+        _add_options(each, DECLARED)
+    render = command("render", "RESULT.json -o OUT...", "write reports from a saved result")
+    render.add_argument("result", metavar="RESULT.json")
+    _add_options(render, LOOKS)
+    for each in (compare, render):
+        each.add_argument("-o", "--out", action="append", metavar="OUT", help=OUTPUT_HELP)
+    verify = command("verify", "REPORT FILE...", "recompute a report, and say whether it matches its files")
+    verify.add_argument("report", metavar="REPORT", help="a .pdf, .html or .json that reporter wrote")
+    verify.add_argument("files", nargs="+", metavar="FILE", help="its input files, the truth file too, in any order")
+    _add_options(verify, ["theme"])
+    return parser, commands.choices
+
+
+def _parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
+    parser, commands = _parsers()
+    if not arguments or arguments[0] not in commands:
+        parser.parse_args(arguments or ["--help"])
+    return arguments[0], vars(commands[arguments[0]].parse_intermixed_args(arguments[1:]))
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        command, values = _parse(arguments)
+
+        from reporter import commands
+
+        return getattr(commands, command)(**values)
+    except InputError as error:
+        from reporter.output.escaping import printable
+
+        print(f"reporter: {printable(str(error))}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("reporter: interrupted", file=sys.stderr)
+        return INTERRUPTED

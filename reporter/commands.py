@@ -1,0 +1,78 @@
+"""What each command does. Each returns its exit status."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from reporter import progress
+from reporter.api import Review, load
+from reporter.comparison import Notice
+from reporter.config import split_name
+from reporter.options import options_from
+from reporter.output import terminal
+from reporter.output.escaping import printable
+from reporter.output.files import check_outputs, write_all
+from reporter.result import Result
+
+DONE, MISMATCH, NOT_MET = 0, 1, 3
+DEFAULT_OUTPUT = ["report.html"]
+
+
+def _review(files: list[str], config: str | None, options: dict[str, Any]) -> Review:
+    return Review([split_name(file) for file in files] or None, config, options)
+
+
+def _tell(notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        print(f"reporter: {printable(notice.text)}", file=sys.stderr)
+
+
+def compare(files: list[str], config: str | None, out: list[str] | None, **options: Any) -> int:
+    review = _review(files, config, options)
+    with progress.shown():
+        result = review.run(out or review.outputs or DEFAULT_OUTPUT)
+    _tell(result.notices)
+    print(terminal.summary(result.comparison))
+    return DONE if result.passed else NOT_MET
+
+
+def inspect(files: list[str], config: str | None, **options: Any) -> int:
+    review = _review(files, config, options)
+    with progress.shown():
+        predictions = review.read()
+    _tell(predictions.notices)
+    setup = predictions.setup
+    positive = setup.classes[setup.positive] if setup.task == "binary" else None
+    print(
+        terminal.account(
+            predictions.inputs(), predictions.rules, setup.task, setup.classes, positive, review.options.lang
+        )
+    )
+    return DONE
+
+
+def render(result: str, out: list[str] | None, **given: Any) -> int:
+    options, saved = options_from(given), load(result)
+    comparison = saved.comparison.in_language(options.lang) if given["lang"] else saved.comparison
+    comparison = replace(comparison, paper=options.paper) if given["paper"] else comparison
+    outputs = out or DEFAULT_OUTPUT
+    check_outputs(outputs, [options.errors_out], saved.inputs)
+    with progress.shown():
+        write_all(Result(comparison, options.theme).files(outputs, options), saved.inputs)
+    print(terminal.summary(comparison))
+    return DONE
+
+
+def verify(report: str, files: list[str], theme: str | None) -> int:
+    from reporter.verify import verify_report
+
+    with progress.shown():
+        checks = verify_report(Path(report), [Path(file) for file in files], theme)
+    for check in checks:
+        print(f"{'ok     ' if check.holds else 'CHANGED'} {printable(check.text)}")
+    holds = all(check.holds for check in checks)
+    print("The report matches its files." if holds else "The report does NOT match.")
+    return DONE if holds else MISMATCH

@@ -1,0 +1,287 @@
+"""The result as plain, frozen data. It is exactly what the JSON holds, and all that any report is drawn from."""
+
+from typing import Any, Literal, Self, TypeVar
+
+import msgspec
+from msgspec import field
+from msgspec.structs import replace
+
+from reporter.errors import InputError
+from reporter.wording import Language, Phrase
+
+FORMAT = 1
+Outcome = Literal["better", "worse", "equivalent", "undecided"]
+Figures = list[float | None]
+
+
+class Record(msgspec.Struct, frozen=True):
+    pass
+
+
+class Notice(Record, frozen=True):
+    code: str
+    text: str
+    phrase: Phrase
+
+    @classmethod
+    def of(cls, code: str, words: Phrase) -> Self:
+        return cls(code, Language("en").tell(words), words)
+
+
+class Estimate(Record, frozen=True):
+    model: str
+    metric: str
+    class_name: str | None = field(name="class")
+    segment: str | None
+    level: str | None
+    value: float | None
+    low: float | None
+    high: float | None
+    reason: str | None
+
+
+class Difference(Record, frozen=True):
+    model: str
+    reference: str
+    metric: str
+    segment: str | None
+    level: str | None
+    difference: float | None
+    low: float | None = None
+    high: float | None = None
+    p_value: float | None = None
+    p_adjusted: float | None = None
+    test: str | None = None
+    outcome: Outcome = "undecided"
+    # Widened for the number of comparisons, so that it excludes 0 exactly when `p_adjusted` is significant.
+    low_adjusted: float | None = None
+    high_adjusted: float | None = None
+    detectable: float | None = None
+
+
+class ConfusionCell(Record, frozen=True):
+    model: str
+    actual: str
+    predicted: str
+    count: int | float
+
+
+class Threshold(Record, frozen=True):
+    model: str
+    threshold: float
+    tp: int | float
+    fp: int | float
+    fn: int | float
+    tn: int | float
+    net_benefit: float | None
+    accuracy: float | None
+    precision: float | None
+    recall: float | None
+    specificity: float | None
+    f1: float | None
+
+
+class BestThreshold(Record, frozen=True):
+    aim: Literal["f1", "youden", "cost"]
+    reached: float
+    at: Threshold
+
+
+class Verdict(Record, frozen=True):
+    metric: str
+    leader: str | None
+    winner: str | None
+    text: str
+    phrase: Phrase
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Requirement(Record, frozen=True):
+    rule: str
+    value: float | None
+    met: bool
+
+
+class Curve(Record, frozen=True):
+    """Points from the highest score down; `flagged` is the share of rows predicted positive."""
+
+    model: str
+    class_name: str = field(name="class")
+    flagged: list[float]
+    recall: list[float]
+    false_positive_rate: list[float]
+    precision: list[float]
+    lift: list[float]
+
+
+class Gain(Record, frozen=True):
+    model: str
+    decile: int
+    rate: float
+    captured: float
+    lift: float
+
+
+class Reliability(Record, frozen=True):
+    model: str
+    class_name: str = field(name="class")
+    predicted: list[float]
+    observed: list[float]
+
+
+class Band(Record, frozen=True):
+    """Rows with similar predictions. `observed` is their event rate or, in regression, their mean error."""
+
+    model: str
+    start: float
+    end: float
+    count: int | float
+    predicted: float
+    observed: float
+    low: float | None
+    high: float | None
+
+
+class Distribution(Record, frozen=True):
+    """A histogram of one class's scores or, where the class is null, of the errors."""
+
+    model: str
+    class_name: str | None = field(name="class")
+    edges: list[float]
+    shares: list[float]
+
+
+class Scatter(Record, frozen=True):
+    """The rows as points (`x`, `y`) or as square cells, which `shade` rates from 1 (few rows) to 6."""
+
+    model: str
+    kind: Literal["fit", "residuals"]
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    x: list[float]
+    y: list[float]
+    shade: list[str]  # a string of digits per row of cells, from the bottom up
+
+
+class Level(Record, frozen=True):
+    name: str
+    rows: int
+    too_small: bool
+    psi: Figures  # per model
+
+
+class Segment(Record, frozen=True):
+    column: str
+    over_time: bool
+    levels: list[Level]
+
+
+class Role(Record, frozen=True):
+    column: str
+    role: Phrase
+
+
+class Input(Record, frozen=True):
+    name: str
+    given_as: str | None
+    part: str | None  # the model whose rows these are, in a long table
+    is_truth: bool
+    sha256: str | None
+    form: str
+    rows_read: int
+    rows_used: int
+    left_out: list[Phrase]
+    roles: list[Role]
+    ignored: list[str]
+
+
+class Rule(Record, frozen=True):
+    """How a model's predicted class comes about, and what kind of score it gives."""
+
+    model: str
+    scores: Literal["probabilities", "scores"] | None
+    phrase: Phrase
+
+
+class AlteryxTable(Record, frozen=True):
+    columns: list[str]
+    rows: list[list[str | float | None]]
+
+
+class Comparison(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    version: str
+    date: str | None
+    title: str | None
+    lang: Literal["en", "ja"]
+    paper: Literal["a4", "letter"]
+    options: dict[str, Any]
+    notes: str | None
+    task: Literal["binary", "multiclass", "regression"]
+    rows: int
+    classes: list[str]
+    class_counts: list[int | float]
+    positive: str | None
+    models: list[str]
+    rules: list[Rule]
+    confidence: float
+    margin: float | None
+    champion: str | None
+    reference: str | None
+    dependence: Phrase
+    headline: list[str]
+    verdict: Verdict
+    findings: list[Notice]
+    notices: list[Notice]
+    requirements: list[Requirement]
+    inputs: list[Input]
+    metrics: list[Estimate]
+    baseline: dict[str, float | None]
+    alteryx: AlteryxTable
+    differences: list[Difference]
+    pairs: list[Difference]
+    segments: list[Segment]
+    confusion: list[ConfusionCell] = []
+    thresholds: list[Threshold] = []
+    treat_all: Figures = []  # the net benefit of calling every row positive, at each 0.01
+    best_thresholds: list[BestThreshold] = []
+    curves: list[Curve] = []
+    gains: list[Gain] = []
+    reliability: list[Reliability] = []
+    bands: list[Band] = []
+    distributions: list[Distribution] = []
+    scatters: list[Scatter] = []
+
+    def to_json(self) -> bytes:
+        return msgspec.json.encode(self) + b"\n"
+
+    def in_language(self, lang: str) -> Self:
+        tell = Language(lang).tell
+        Told = TypeVar("Told", Notice, Verdict)
+
+        def retold(record: Told) -> Told:
+            return replace(record, text=tell(record.phrase))
+
+        return replace(
+            self,
+            lang=lang,
+            verdict=retold(self.verdict),
+            findings=[retold(finding) for finding in self.findings],
+            notices=[retold(notice) for notice in self.notices],
+        )
+
+
+class _Stamp(Record, frozen=True):
+    format: int
+
+
+def from_json(content: bytes, name: str) -> Comparison:
+    try:
+        saved = msgspec.json.decode(content, type=_Stamp).format
+        if saved > FORMAT:
+            raise InputError(f"{name} has format {saved}, and this reporter reads up to {FORMAT}. Upgrade reporter.")
+        return msgspec.json.decode(content, type=Comparison)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{name} is not a result that reporter saved ({error}). Make one with -o NAME.json.") from None

@@ -1,0 +1,46 @@
+"""A review written down as a TOML file."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from reporter.errors import InputError
+from reporter.options import DECLARED
+
+
+def read_config(path: Path) -> tuple[list[tuple[str | None, str]], list[str], dict[str, Any]]:
+    """Its `files`, its `out` files and its options. Paths are relative to the file itself."""
+    try:
+        values = {name.replace("-", "_"): value for name, value in tomllib.loads(path.read_text("utf-8-sig")).items()}
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{path} cannot be read as TOML ({getattr(error, 'strerror', None) or error}). Check --config."
+        ) from None
+
+    def located(value: Any) -> str:
+        return str(value) if "://" in str(value) else str(path.parent / str(value))
+
+    def each(value: Any) -> list[Any]:
+        return value if isinstance(value, list) else [value]
+
+    files = values.pop("files", [])
+    named = (
+        list(files.items()) if isinstance(files, dict) else [split_name(str(text), path.parent) for text in each(files)]
+    )
+    outputs = [located(text) for text in each(values.pop("out", []))]
+    paths = {
+        name: located(value)
+        for name, value in values.items()
+        if name in DECLARED and DECLARED[name].metadata.get("path")
+    }
+    return [(name, located(file)) for name, file in named], outputs, values | paths
+
+
+def split_name(argument: str, folder: Path = Path()) -> tuple[str | None, str]:
+    """`[NAME=]FILE`. Both may hold `=`, so the split that leaves an existing file wins."""
+    splits = [(argument[:at], argument[at + 1 :]) for at, sign in enumerate(argument) if sign == "=" and at]
+    for name, file in [(None, argument), *splits]:
+        if os.path.exists(folder / file):
+            return name, file
+    return splits[0] if splits and "/" not in splits[0][0] else (None, argument)

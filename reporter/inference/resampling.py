@@ -1,0 +1,122 @@
+"""One scope's metrics on the whole data and on its resamples. All models share the resamples, so they pair."""
+
+from functools import cached_property
+
+import numpy as np
+
+from reporter.inference import variance
+from reporter.inference.variance import Spread
+from reporter.metrics import Metric
+from reporter.metrics.evaluation import evaluate
+from reporter.summaries.batch import Array, Setup
+from reporter.summaries.groups import SEED
+from reporter.summaries.summary import Summary
+from reporter.summaries.sums import ModelSums, map_arrays
+
+BOOTSTRAP_RESAMPLES = 2_000
+
+
+class Resampling:
+    def __init__(self, summary: Summary, setup: Setup, serial: bool) -> None:
+        self.summary, self.setup = summary, setup
+        size = summary.dealing.size
+        filled = {
+            way: place * size + np.flatnonzero(summary.group_weight[place * size : (place + 1) * size])
+            for place, way in enumerate(summary.dealing.ways)
+        }
+        self.is_clustered = "cluster" in filled
+        # Rows of a single time, such as one month's level, are no series.
+        self.is_serial = serial and len(filled.get("time", ())) > 1
+        used = {"cluster": self.is_clustered, "time": self.is_serial, "rows": self.is_clustered == self.is_serial}
+        self._groups = {way: groups for way, groups in filled.items() if used[way]}
+        self._overall: dict[tuple[str, int], Array] = {}
+
+    @property
+    def is_independent(self) -> bool:
+        return not (self.is_clustered or self.is_serial)
+
+    @property
+    def is_plain(self) -> bool:
+        """Independent rows of equal weight, as the textbook tests assume."""
+        census = self.summary.census
+        return self.is_independent and census.effective_rows > census.rows * (1 - 1e-9)
+
+    def leave_one_out(self, sums: Array) -> Array:
+        """The total, then the total without each group in turn."""
+        total = sums[: self.summary.dealing.size].sum(axis=0, keepdims=True)
+        rest = total - sums[np.concatenate(list(self._groups.values()))]
+        rest[np.abs(rest) < 1e-14 * np.abs(total)] = 0  # the group held all of it
+        return np.concatenate([total, rest])
+
+    def jackknifed(self, model: int) -> ModelSums:
+        return map_arrays(self.leave_one_out, self.summary.models[model])
+
+    def evaluate(self, metric: Metric, model: int, sums: ModelSums) -> Array:
+        values = evaluate(metric, sums, self.setup)
+        self._overall[metric.key, model] = values[:, 0].copy()
+        return values
+
+    def overall(self, metric: Metric, model: int) -> Array:
+        """The metric's value, then its value without each group."""
+        if (metric.key, model) not in self._overall:
+            self.evaluate(metric, model, self.jackknifed(model))
+        return self._overall[metric.key, model]
+
+    def by_way(self, values: Array) -> dict[str, Array]:
+        ends = np.cumsum([len(groups) for groups in self._groups.values()])
+        return dict(zip(self._groups, np.split(values[1:], ends[:-1]), strict=True))
+
+    def spread(self, values: Array) -> Spread:
+        """Of each column of jackknifed values; NaN where there are too few groups."""
+        left_out = self.by_way(values)
+        if min(map(len, left_out.values())) < 2:
+            return Spread(np.full(values.shape[1], np.nan), np.ones(values.shape[1]))
+        spreads = {
+            way: variance.serial(each) if way == "time" else variance.independent(each)
+            for way, each in left_out.items()
+        }
+        if len(spreads) == 1:
+            return next(iter(spreads.values()))
+        return variance.two_way(spreads["cluster"], spreads["time"], spreads["rows"])
+
+    @cached_property
+    def units(self) -> float:
+        """How many independent, equal rows the data is worth at the least: its clusters, where there are few."""
+        few = [len(self._groups[way]) for way in ("cluster", "time") if way in self._groups]
+        return min([self.summary.census.effective_rows, *(n for n in few if n < 0.95 * self.summary.dealing.size)])
+
+    def design_effect(self, sums: Array, row_variance: float) -> float:
+        """How many times clusters and time inflate the variance of a mean, given its group sums."""
+        if self.is_independent or not row_variance > 0:
+            return 1.0
+        with np.errstate(all="ignore"):
+            means = self.leave_one_out(sums) / self.leave_one_out(self.summary.group_weight)
+        effect = self.spread(means[:, None]).variance[0] / (row_variance / self.summary.census.effective_rows)
+        return float(np.fmax(effect, 1)) if np.isfinite(effect) else self.summary.census.effective_rows
+
+    @property
+    def can_bootstrap(self) -> bool:
+        """Resampling whole groups ignores their order, and understates the variance where they are few."""
+        return not self.is_serial and len(next(iter(self._groups.values()))) >= 50
+
+    @cached_property
+    def _draws(self) -> Array:
+        groups = len(next(iter(self._groups.values())))
+        drawn = np.random.default_rng(SEED).integers(0, groups, (BOOTSTRAP_RESAMPLES, groups))
+        drawn += groups * np.arange(BOOTSTRAP_RESAMPLES)[:, None]
+        counts = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+        return np.vstack([np.ones(groups), counts])
+
+    def bootstrapped(self, metric: Metric, models: list[int]) -> dict[int, Array]:
+        """The metric in each bootstrap resample, per model."""
+        groups = next(iter(self._groups.values()))
+        arrays: list[Array] = []
+        families = [ModelSums(**{metric.family: getattr(self.summary.models[n], metric.family)}) for n in models]
+        for family in families:
+            map_arrays(lambda sums: arrays.append(sums[groups]) or sums, family)  # type: ignore[func-returns-value]
+        # One product for all arrays reads the large matrix of draws only once.
+        drawn = self._draws @ np.column_stack(arrays)
+        ends = np.cumsum([sums[0].size for sums in arrays])
+        parts = iter(np.split(drawn, ends[:-1], axis=1))
+        resampled = [map_arrays(lambda sums: next(parts).reshape(-1, *sums.shape[1:]), each) for each in families]
+        return {n: evaluate(metric, sums, self.setup)[1:, 0] for n, sums in zip(models, resampled, strict=True)}

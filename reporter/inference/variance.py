@@ -1,0 +1,66 @@
+"""The variance of a statistic from how it moves when one group of rows is left out."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from reporter.summaries.batch import Array
+
+MOST_COSINES = 100
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Each field has an entry per statistic."""
+
+    variance: Array
+    freedom: Array
+
+
+def _deviations(left_out: Array) -> Array:
+    groups = len(left_out)
+    return (left_out.mean(axis=0) - left_out) * ((groups - 1) / groups)
+
+
+def independent(left_out: Array) -> Spread:
+    """The delete-a-group jackknife. Where a few groups dominate, Satterthwaite's degrees of freedom are few."""
+    groups, squares = len(left_out), np.square(_deviations(left_out))
+    total = squares.sum(axis=0)
+    with np.errstate(all="ignore"):
+        unevenness = np.square(squares / total).sum(axis=0) - 1 / groups
+        freedom = np.fmin(2 / np.maximum(unevenness, 0), groups - 1)
+    return Spread(total * groups / (groups - 1), freedom)
+
+
+def autocorrelation(series: Array) -> Array:
+    series = series - series.mean(axis=0)
+    with np.errstate(all="ignore"):
+        return np.nan_to_num((series[1:] * series[:-1]).sum(axis=0) / np.square(series).sum(axis=0))
+
+
+def serial(left_out: Array) -> Spread:
+    """The equal-weighted cosine estimator (Lazarus, Lewis, Stock and Watson 2018) for groups in time order.
+
+    It takes as many cosines as keep the bias near 3% for an AR(1) series with the observed autocorrelation.
+    """
+    groups, deviations = len(left_out), _deviations(left_out)
+    rho = np.clip(autocorrelation(deviations) * (1 + 3 / groups) + 1 / groups, 0.1, 0.99)
+    most = min(groups - 1, MOST_COSINES)
+    cosines = np.clip(np.round(0.095 * groups * (1 - rho) / np.sqrt(rho)), min(4, most), most).astype(int)
+    powers = np.cumsum(np.square(_cosines(groups, most) @ deviations), axis=0)
+    return Spread(groups * powers[cosines - 1, np.arange(len(cosines))] / cosines, cosines.astype(float))
+
+
+@lru_cache(maxsize=8)
+def _cosines(groups: int, count: int) -> Array:
+    return np.sqrt(2 / groups) * np.cos(np.pi * np.outer(np.arange(1, count + 1), np.arange(groups) + 0.5) / groups)
+
+
+def two_way(by_cluster: Spread, by_time: Spread, by_row: Spread) -> Spread:
+    """Clusters and time together (Thompson 2011): each counts the rows' own variance, so it is taken off once."""
+    parts = np.array([by_cluster.variance, by_time.variance])
+    variance = np.maximum(parts.sum(axis=0) - by_row.variance, parts.max(axis=0))
+    with np.errstate(all="ignore"):
+        noise = (np.square(parts / variance) / [by_cluster.freedom, by_time.freedom]).sum(axis=0)
+        return Spread(variance, np.fmin(1 / noise, np.maximum(by_cluster.freedom, by_time.freedom)))

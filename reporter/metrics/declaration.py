@@ -1,0 +1,60 @@
+"""What a metric declares about itself."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from reporter.wording import Phrase
+
+if TYPE_CHECKING:
+    from reporter.summaries.batch import Array
+
+HIGHEST, LOWEST = math.inf, -math.inf
+Family = Literal["counts", "ranks", "losses", "calibration", "errors"]
+Formula = Callable[[Any], "Array"]
+
+
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    family: Family  # the field of `ModelSums` that it is written over
+    compute: Formula
+    title: Phrase
+    formula: str
+    about: Phrase
+    best: float  # HIGHEST, LOWEST or the ideal value
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    undefined: str | None = None
+    per_class: bool = False  # it gives a value per class, which the positive class's or the macro mean sums up
+    multiclass_only: bool = False
+    trials: Formula | None = None  # its denominator, where it is a share of rows
+    has_interval: bool = True
+    tested_as: str | None = None  # the row loss that its named paired test compares
+    is_loss: bool = False  # a mean of skewed row losses
+    is_percent: bool = False
+
+    @property
+    def direction(self) -> int:
+        """1 where higher is better, -1 where lower is, and 0 where the ideal lies in between."""
+        return {HIGHEST: 1, LOWEST: -1}.get(self.best, 0)
+
+    def merit(self, value: float) -> float:
+        return self.direction * value if self.direction else -abs(value - self.best)
+
+
+METRICS: dict[str, Metric] = {}
+
+
+def metrics_of(family: Family, **usual: Any) -> Callable[..., Callable[[Formula], Formula]]:
+    """A decorator that declares a metric under its function's name."""
+
+    def metric(title: Phrase, formula: str, about: Phrase, **more: Any) -> Callable[[Formula], Formula]:
+        def declare(compute: Formula) -> Formula:
+            key = compute.__name__
+            METRICS[key] = Metric(key, family, compute, title, formula, about, **(usual | more))
+            return compute
+
+        return declare
+
+    return metric

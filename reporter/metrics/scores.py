@@ -1,0 +1,53 @@
+"""Metrics of how scores rank the rows. Their exact values come from `summaries.ranking`."""
+
+from reporter.metrics.declaration import HIGHEST, metrics_of
+from reporter.summaries.batch import Array
+from reporter.summaries.sums import Ranks
+from reporter.wording import phrase
+
+metric = metrics_of("ranks", best=HIGHEST, bounds=(0, 1), per_class=True, undefined="it needs positives and negatives")
+
+
+@metric(
+    phrase("AUC"),
+    "P(positive > negative) + P(tie) / 2",
+    phrase("The area under the ROC curve: how often a positive scores higher than a negative."),
+    tested_as="auc",
+)
+def auc(r: Ranks) -> Array:
+    return r.auc.at(r.weight)
+
+
+@metric(phrase("Gini"), "2 AUC − 1", phrase("AUC on a scale where chance is 0."), bounds=(-1, 1), tested_as="auc")
+def gini(r: Ranks) -> Array:
+    return 2 * auc(r) - 1
+
+
+@metric(
+    phrase("KS"),
+    "max |TPR − FPR|",
+    phrase("Kolmogorov-Smirnov: the widest gap between the score distributions of positives and negatives."),
+)
+def ks(r: Ranks) -> Array:
+    return r.ks.at(r.weight)
+
+
+@metric(
+    phrase("Average precision"),
+    "Σ precision × Δ recall",
+    phrase("The area under the precision-recall curve, in steps; chance is the share of positives."),
+)
+def average_precision(r: Ranks) -> Array:
+    return r.average_precision.at(r.weight)
+
+
+@metric(
+    phrase("Hand-Till AUC"),
+    "mean(AUC(i | j))",
+    phrase("The mean AUC over all pairs of classes, which does not depend on the class shares."),
+    per_class=False,
+    multiclass_only=True,
+)
+def auc_hand_till(r: Ranks) -> Array:
+    assert r.auc_balanced is not None
+    return r.auc_balanced.at(r.weight)[:, 0]

@@ -1,0 +1,1 @@
+"""Drawing a `Comparison` in each format. Nothing here computes a statistic."""

@@ -1,0 +1,1 @@
+"""Charts are described as data in `spec`, and `draw` turns that into matplotlib."""

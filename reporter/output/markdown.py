@@ -1,0 +1,44 @@
+"""Page one as Markdown that fits a pull request comment."""
+
+from collections.abc import Sequence
+
+from reporter.output.escaping import for_markdown
+from reporter.output.tables import differences, measures
+from reporter.output.tables.table import Cell, Table
+from reporter.output.view import View, input_name
+
+MOST_CHARACTERS = 60_000  # GitHub takes 65,536
+
+
+def _cell(cell: Cell) -> str:
+    text = for_markdown(cell.text) if "text" in cell.style else cell.text.replace("<", "&lt;")
+    return (f"**{text}**" if cell.style == "best" else text) + (f" {cell.under}" if cell.under else "")
+
+
+def _line(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _table(table: Table) -> str:
+    rule = [":--" if "text" in cell.style else "--:" for cell in table.rows[0].cells]
+    lines = [list(map(for_markdown, table.columns)), rule, *([_cell(cell) for cell in row.cells] for row in table.rows)]
+    return "\n".join(map(_line, lines)) + "\n\n" + for_markdown(" ".join([table.caption, *table.notes]))
+
+
+def markdown(view: View) -> bytes:
+    result = view.result
+    points = [text for _met, text in view.requirements()] + [each.text for each in result.findings[:5]]
+    files = ", ".join(f"{input_name(each)} {(each.sha256 or '')[:12]}".strip() for each in result.inputs)
+    blocks = [
+        f"## {for_markdown(view.title)}",
+        for_markdown(" · ".join(f"{label}: {text}" for label, text in view.facts())),
+        f"**{for_markdown(result.verdict.text)}**",
+        _table(measures.headline(view)),
+        "\n".join(f"- {for_markdown(text)}" for text in points + view.page_one_notices()),
+        f"<sub>reporter {for_markdown(f'{result.version} · {files}')}</sub>",
+    ]
+    if tested := differences.differences(view):
+        details = f"<details><summary>{tested.title}</summary>\n\n{_table(tested)}\n\n</details>"
+        if len(details) + sum(map(len, blocks)) < MOST_CHARACTERS:
+            blocks.insert(-1, details)
+    return ("\n\n".join(filter(None, blocks)) + "\n").encode()

@@ -1,0 +1,96 @@
+"""The report's page, from the templates that the screen and the PDF share."""
+
+import base64
+import gzip
+import re
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from reporter.errors import InputError
+from reporter.options import flag
+from reporter.output import fonts
+from reporter.output.charts.inline import inline_svgs
+from reporter.output.charts.spec import Chart
+from reporter.output.escaping import printable
+from reporter.output.tables import classes, differences, measures
+from reporter.output.theme import Theme
+from reporter.output.view import View, input_facts, input_name
+
+_FONTS = "/* fonts */"
+
+
+def _as_text(value: Any) -> Any:
+    return printable(value) if type(value) is str else value
+
+
+def _notes(text: str) -> Markup:
+    """No raw HTML and no images, so that the notes can neither run nor fetch anything."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+    tokens = parser.parse("\n".join(map(printable, text.expandtabs(4).splitlines())))
+    for token in tokens:
+        if token.type.startswith("heading"):  # below the section's own heading
+            token.tag = "h3" if token.tag in ("h1", "h2") else "h4"
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+class Page:
+    def __init__(self, view: View, theme: Theme, charts: Mapping[str, Chart]) -> None:
+        self.view, self.theme, self.charts = view, theme, charts
+        self._svgs = inline_svgs(list(charts.values()), theme)
+        own = jinja2.FileSystemLoader(str(files("reporter.templates")))
+        loader = jinja2.ChoiceLoader([jinja2.FileSystemLoader(theme.folder), own]) if theme.folder else own
+        self._templates = jinja2.Environment(
+            loader=loader,
+            autoescape=True,
+            finalize=_as_text,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.filters["guides"] = lambda name: charts[name].guides()
+        self._templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+        self._templates.globals |= {"_": view._, "theme": theme, "view": view, "result": view.result}
+
+    def html(self, for_print: bool) -> str:
+        result, templates = self.view.result, files("reporter.templates")
+        styles = ["report.css", "print.css" if for_print else "screen.css"]
+        context = {
+            "for_print": for_print,
+            "charts": self.charts,
+            "svgs": {name: list(map(Markup, panels)) for name, panels in self._svgs.items()},
+            "measures": measures,
+            "classes": classes,
+            "differences": differences,
+            "input_name": input_name,
+            "input_facts": input_facts,
+            "options": _options(result.options),
+            "notes": _notes(result.notes) if result.notes else None,
+            "css": Markup("\n".join([_FONTS, *(templates.joinpath(name).read_text("utf-8") for name in styles)])),
+            "theme_css": Markup(self.theme.css.replace("</", r"<\/")),
+            "script": Markup(templates.joinpath("report.js").read_text("utf-8")),
+            "packed_result": ""
+            if for_print
+            else base64.b64encode(gzip.compress(result.to_json(), 4, mtime=0)).decode(),
+        }
+        try:
+            page = self._templates.get_template("report.html").render(context)
+        except jinja2.TemplateError as error:
+            if self.theme.folder is None:
+                raise
+            raise InputError(f"The theme's report.html has a fault ({error}). Mend it, or leave out --theme.") from None
+        return page.replace(_FONTS, fonts.font_faces("".join(re.findall(r"[^\x00-\x7f]", page))), 1)
+
+
+def _options(options: Mapping[str, Any]) -> list[str]:
+    """As they would be typed."""
+    return [
+        flag(name) if each is True else f"{flag(name)} {each}"
+        for name, value in sorted(options.items())
+        for each in (value if isinstance(value, list | tuple) else [value])
+    ]

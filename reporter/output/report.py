@@ -1,0 +1,50 @@
+"""One comparison in each of its formats. A format's libraries load only when it is asked for."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from reporter.comparison import Comparison
+from reporter.output.charts.catalogue import charts_of
+from reporter.output.charts.spec import Chart
+from reporter.output.markdown import markdown
+from reporter.output.pdf import pdf
+from reporter.output.spreadsheets import metrics_csv, workbook
+from reporter.output.theme import read_theme
+from reporter.output.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from reporter.output.page import Page
+
+
+class Report:
+    def __init__(self, result: Comparison, theme: str | None) -> None:
+        self.view, self.theme = View(result), read_theme(theme)
+
+    @cached_property
+    def charts(self) -> dict[str, Chart]:
+        return {chart.name: chart for chart in charts_of(self.view)}
+
+    @cached_property
+    def _page(self) -> "Page":
+        from reporter.output.page import Page
+
+        return Page(self.view, self.theme, self.charts)
+
+    def rendered(self, suffix: str) -> bytes:
+        if suffix == ".html":
+            return self._page.html(for_print=False).encode()
+        if suffix == ".pdf":
+            return pdf(self._page.html(for_print=True), self.view.result)
+        return {".md": markdown, ".csv": metrics_csv, ".xlsx": workbook}[suffix](self.view)
+
+    def figure(self, chart: Chart) -> "Figure":
+        from reporter.output.charts.standalone import figure_of
+
+        return figure_of(chart, self.view.result.models, self.theme)
+
+    def image(self, chart: Chart, kind: str) -> bytes:
+        from reporter.output.charts.standalone import image_of
+
+        return image_of(self.figure(chart), kind)

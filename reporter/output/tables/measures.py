@@ -1,0 +1,178 @@
+"""Tables of metrics, with a row per model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reporter import figures
+from reporter.metrics import METRICS
+from reporter.output.tables.table import Cell, Row, Table, estimate_cells, text
+from reporter.output.view import View
+
+MOST_CLASS_COLUMNS = 60
+MOST_CLASS_ROWS = 100
+Heading = tuple[str, str, str | None]  # the column's name, its metric and its class
+
+
+def _by_model(view: View, title: str, caption: str, headings: Sequence[Heading], intervals: bool = True) -> Table:
+    _, result = view._, view.result
+    columns, undefined = [], {}
+    for name, key, class_name in headings:
+        rows = [view.estimate(model, key, class_name) for model in result.models]
+        columns.append(estimate_cells(rows, [None if class_name else result.baseline.get(key)], intervals=intervals))
+        if reason := next((row.reason for row in rows if row and row.reason), None):
+            undefined[name] = reason
+    labels = [*(text(name, number) for number, name in enumerate(result.models)), text(_("No-skill baseline"))]
+    lines = [
+        Row([label, *cells], label.model, "baseline" * (label.model is None))
+        for label, *cells in zip(labels, *columns, strict=True)
+    ]
+    notes = [
+        _("{metric} is undefined (–) where {reason}.", metric=name, reason=_(why)) for name, why in undefined.items()
+    ]
+    return Table(title, [_("Model"), *(name for name, _key, _class in headings)], lines, caption, notes=notes[:8])
+
+
+def _named(view: View, keys: Sequence[str]) -> list[Heading]:
+    return [(view.name(key), key, None) for key in keys if key in view.keys]
+
+
+def headline(view: View) -> Table:
+    _ = view._
+    caption = _("{level} intervals are in brackets. The best value in each column is bold.", level=view.level)
+    table = _by_model(view, _("Headline metrics"), caption, _named(view, view.result.headline))
+    arrows = [" ↑" if METRICS[key].direction > 0 else " ↓" for key in view.result.headline]
+    return replace(table, columns=[name + arrow for name, arrow in zip(table.columns, ["", *arrows], strict=True)])
+
+
+def alteryx_keys(view: View) -> list[str]:
+    if view.result.task == "regression":
+        return ["correlation", "rmse", "mae", *(["wpe", "wape"] if _has_zero_actual(view) else ["mpe", "mape"])]
+    keys = ["accuracy", "f1", "auc"] if view.result.task == "binary" else ["accuracy", "f1_of_macro"]
+    return [key for key in keys if key in view.keys]
+
+
+def _has_zero_actual(view: View) -> bool:
+    mape = view.estimate(view.result.models[0], "mape")
+    return mape is not None and mape.value is None
+
+
+def fit_and_error(view: View) -> Table:
+    """Alteryx's table, in its printed order."""
+    _, classes = view._, view.commonest_classes(MOST_CLASS_COLUMNS) if "recall" in view.keys else []
+    headings = _named(view, alteryx_keys(view)) + [(f"{_('Accuracy')}_{name}", "recall", name) for name in classes]
+    caption = _("The best value in each column is bold.")
+    table = _by_model(view, _("Fit and error measures"), caption, headings, intervals=False)
+    if _has_zero_actual(view):
+        table.notes.append(_("An actual value is 0, so WPE and WAPE stand in for MPE and MAPE."))
+    if 0 < len(classes) < len(view.result.classes):
+        table.notes.append(shown_classes(view, len(classes)))
+    return table
+
+
+def shown_classes(view: View, shown: int) -> str:
+    return view._(
+        "Shown: the {shown} commonest of {total} classes. The workbook and the JSON hold the metrics of all.",
+        shown=f"{shown:,}",
+        total=f"{len(view.result.classes):,}",
+    )
+
+
+def definitions(view: View) -> list[tuple[str, str]]:
+    _ = view._
+    terms = [(view.name(key), _.tell(METRICS[key].about)) for key in alteryx_keys(view)]
+    if "recall" in view.keys:
+        terms.append(
+            (_("Accuracy_<class>"), _("The share of that class's rows that are predicted correctly: its recall."))
+        )
+    if view.result.task == "regression":
+        return [*terms, (_("Error"), _("Actual minus predicted."))]
+    return terms
+
+
+def further(view: View) -> Table:
+    """The metrics that neither page one nor the calibration table shows."""
+    _, left_out = view._, ["mpe", "mape"] if _has_zero_actual(view) else []
+    keys = [
+        key
+        for key, metric in METRICS.items()
+        if key not in (*view.result.headline, *left_out) and metric.family != "calibration"
+    ]
+    caption = _("The metrics that page one leaves out, with {level} intervals.", level=view.level)
+    return _by_model(view, _("Further metrics"), caption, _named(view, keys))
+
+
+def calibration(view: View) -> Table | None:
+    _ = view._
+    if "calibration_slope" not in view.keys:
+        return None
+    keys = ["calibration_slope", "calibration_intercept", "brier", "miscalibration", "discrimination"]
+    caption = _(
+        "A calibrated model has slope 1 and intercept 0. Brier = the baseline's + miscalibration − discrimination."
+    )
+    return _by_model(view, _("Calibration and the parts of the Brier score"), caption, _named(view, keys))
+
+
+def per_class(view: View) -> Table | None:
+    _, result = view._, view.result
+    if result.task != "multiclass":
+        return None
+    keys = [key for key in ("precision", "recall", "f1", "auc", "average_precision") if key in view.keys]
+    classes, rows = view.commonest_classes(max(3, MOST_CLASS_ROWS // len(result.models))), []
+    for name in classes:
+        columns = [
+            estimate_cells([view.estimate(model, key, name) for model in result.models], digits=3) for key in keys
+        ]
+        for number, (model, *cells) in enumerate(zip(result.models, *columns, strict=True)):
+            rows.append(
+                Row([text("" if number else name), text(model, number), *cells], number, "" if number else "group")
+            )
+    caption = _("Each class against all the others. The best model for a class is bold.")
+    notes = [shown_classes(view, len(classes))] * (len(classes) < len(result.classes))
+    return Table(_("Metrics by class"), [_("Class"), _("Model"), *map(view.name, keys)], rows, caption, 2, notes=notes)
+
+
+def auc_reading(view: View) -> str:
+    _, grades = view._, []
+    for model in view.result.models:
+        if (row := view.estimate(model, "auc")) and (auc := row.value) is not None:
+            grade = (
+                _("high")
+                if auc >= 0.9
+                else _("moderate")
+                if auc >= 0.7
+                else _("low")
+                if auc >= 0.5
+                else _("below chance")
+            )
+            grades.append(f"{model} {figures.number(auc, 4)} ({grade})")
+    return (
+        grades
+        and _(
+            "As a rule of thumb, an AUC of 0.9 and up is high, 0.7 to 0.9 moderate and 0.5 to 0.7 low. Here: {grades}.",
+            grades=", ".join(grades),
+        )
+    ) or ""
+
+
+def glossary(view: View) -> Table:
+    _, rows = view._, []
+    for key, metric in METRICS.items():
+        if key in view.keys:
+            best = {1: _("higher"), -1: _("lower")}.get(metric.direction) or _("near {value}", value=f"{metric.best:g}")
+            rows.append(
+                Row(
+                    [
+                        text(view.name(key)),
+                        Cell(metric.formula, style="formula"),
+                        text(best),
+                        text(_.tell(metric.about)),
+                    ]
+                )
+            )
+    caption = _("y is the actual value, p the prediction, e = y − p, and n the number of rows.")
+    if view.result.classes:
+        caption = _(
+            "TP, FP, FN and TN count true and false positives and negatives, p is the prediction and y the outcome. "
+            "With more than two classes, a metric of one class is averaged over the classes."
+        )
+    return Table(_("Glossary"), [_("Metric"), _("Formula"), _("Better"), _("Meaning")], rows, caption)

@@ -1,0 +1,62 @@
+"""Plain text for the terminal."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from reporter.comparison import Comparison, Input, Rule
+from reporter.output.escaping import printable
+from reporter.output.tables.measures import headline
+from reporter.output.view import TASKS, View, input_facts, input_name
+from reporter.wording import Language
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+
+
+def _aligned(rows: Sequence[Sequence[str]], left: int) -> list[str]:
+    """The first `left` columns to the left, and the rest to the right."""
+    rows = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        pads = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = [cell + pad if at < left else pad + cell for at, (cell, pad) in enumerate(zip(row, pads, strict=True))]
+        lines.append("  ".join(cells).rstrip())
+    return lines
+
+
+def summary(result: Comparison) -> str:
+    """The headline table, with the primary metric's interval, then the verdict and the findings."""
+    view = View(result)
+    _, table = view._, headline(view)
+    heads = [name.rstrip("↑↓ ") + " " for name in table.columns]
+    rows = [[*heads[:2], _("{level} interval", level=view.level), *heads[2:]]]
+    for row in table.rows:
+        cells = [cell.text + ("*" if cell.style == "best" else " ") for cell in row.cells]
+        rows.append([*cells[:2], row.cells[1].under, *cells[2:]])
+    said = [result.verdict.text, *(f"- {finding.text}" for finding in result.findings[:5])]
+    said += [text for _met, text in view.requirements()]
+    facts = printable("   ".join(f"{label}: {text}" for label, text in view.facts()[1:]))
+    lines = [facts, "", *_aligned(rows, 1), *[_("* the best in its column")] * (len(result.models) > 1), ""]
+    return "\n".join([*lines, *map(printable, said)]).replace("−", "-")
+
+
+def account(
+    inputs: Sequence[Input], rules: Sequence[Rule], task: str, classes: Sequence[str], positive: str | None, lang: str
+) -> str:
+    _, lines = Language(lang), []
+    for each in inputs:
+        parts = [
+            [" ", "" if at else label, part]
+            for label, text in input_facts(each, _)
+            for at, part in enumerate(text.split("; "))
+        ]
+        lines += [printable(input_name(each)), *_aligned(parts, 3), ""]
+    facts = [
+        (_("Task"), _.tell(TASKS[task])),
+        (_("Classes"), ", ".join(classes[:30])),
+        (_("Positive class"), positive or ""),
+    ]
+    facts += [(rule.model, _.tell(rule.phrase)) for rule in rules]
+    return "\n".join(lines + _aligned([fact for fact in facts if fact[1]], 2))

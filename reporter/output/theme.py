@@ -1,0 +1,64 @@
+"""Colours and line styles, and what a `--theme` folder changes."""
+
+import base64
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from reporter.errors import InputError, listed, quoted
+
+INK, MUTED, RULE, GRID = "#1c2127", "#59626d", "#9aa3ad", "#e7eaee"
+# Okabe and Ito's colour-blind-safe set, with its yellow replaced by darker colours from Paul Tol's.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#332288", "#56b4e9", "#882255")
+DASHES: tuple[tuple[float, ...], ...] = ((), (5, 1.4), (1.2, 1.2), (5, 1.2, 1.2, 1.2), (2.6, 1.3))
+LOGO_TYPES = {".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
+
+
+@dataclass(frozen=True)
+class Theme:
+    folder: Path | None = None
+    accent: str = "#1f3f66"
+    colours: tuple[str, ...] = COLOURS
+    logo: str | None = None  # a data: URL
+    css: str = ""
+
+    def colour(self, model: int) -> str:
+        return self.colours[model % len(self.colours)]
+
+    def dashes(self, model: int) -> tuple[float, ...]:
+        """Each round of the colours starts one dash further on, so that no two of 40 models look alike."""
+        rounds, place = divmod(model, len(self.colours))
+        return DASHES[(place + rounds) % len(DASHES)]
+
+    def swatch(self, model: int | None, dashes: tuple[float, ...] | None = None) -> str:
+        """A piece of a model's line, or of a guide, as a data: URL."""
+        colour, width, dashes = (MUTED, 0.7, dashes) if model is None else (self.colour(model), 1.5, self.dashes(model))
+        pattern = " ".join(f"{width * dash:g}" for dash in dashes or ()) or "none"
+        line = f'<path d="M0 3H20" stroke="{colour}" stroke-width="{width}" stroke-dasharray="{pattern}"/>'
+        svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 6">{line}</svg>'
+        return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+
+
+def read_theme(folder: str | None) -> Theme:
+    if folder is None:
+        return Theme()
+    path = Path(folder)
+    try:
+        files = {file.name.lower(): file for file in path.iterdir()}
+        settings = tomllib.loads(files["theme.toml"].read_text("utf-8-sig")) if "theme.toml" in files else {}
+        css = files["theme.css"].read_text("utf-8-sig") if "theme.css" in files else ""
+        logos = [(kind, files[f"logo{end}"].read_bytes()) for end, kind in LOGO_TYPES.items() if f"logo{end}" in files]
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"The theme {folder} cannot be read ({getattr(error, 'strerror', None) or error}). Check --theme."
+        ) from None
+    if unknown := sorted(settings.keys() - {"accent", "colours"}):
+        raise InputError(f"{path / 'theme.toml'} sets {listed(unknown)}. It takes accent and colours.")
+    accent, colours = settings.get("accent", Theme.accent), settings.get("colours") or COLOURS
+    colours = tuple(colours) if isinstance(colours, list | tuple) else (colours,)
+    for colour in (accent, *colours):
+        if not re.fullmatch("#[0-9a-fA-F]{6}", str(colour)):
+            raise InputError(f'{path / "theme.toml"} has the colour {quoted(colour)}. Write colours like "#1f3f66".')
+    logo = f"data:{logos[0][0]};base64,{base64.b64encode(logos[0][1]).decode()}" if logos else None
+    return Theme(path, accent, colours, logo, css)

@@ -1,0 +1,132 @@
+"""A comparison with the look-ups and the words that its tables and charts share."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from reporter import figures
+from reporter.comparison import Comparison, Difference, Estimate, Input
+from reporter.metrics import METRICS
+from reporter.wording import Language, enumeration, phrase, rows_phrase
+
+ON_PAGE_ONE = ("rows_lacking", "rows_left_out", "no_primary_metric", "clusters", "serial_correlation")
+OUTCOMES = {
+    "better": phrase("better"),
+    "worse": phrase("worse"),
+    "equivalent": phrase("equivalent"),
+    "undecided": phrase("undecided"),
+}
+TASKS = {
+    "binary": phrase("Binary classification"),
+    "multiclass": phrase("Multiclass classification"),
+    "regression": phrase("Regression"),
+}
+
+
+class OfModel(Protocol):
+    @property
+    def model(self) -> str: ...
+
+
+Row = TypeVar("Row", bound=OfModel)
+
+
+class View:
+    def __init__(self, result: Comparison) -> None:
+        self.result, self._ = result, Language(result.lang)
+        self.number_of = {name: number for number, name in enumerate(result.models)}
+        self._estimates = {(r.model, r.metric, r.class_name, r.segment, r.level): r for r in result.metrics}
+        self.keys = list(dict.fromkeys(row.metric for row in result.metrics if row.segment is None))
+        self.primary = result.verdict.metric
+        self.level = figures.level(result.confidence)
+        self.with_probabilities = [rule.model for rule in result.rules if rule.scores == "probabilities"]
+
+    def estimate(
+        self, model: str, key: str, class_name: str | None = None, segment: str | None = None, level: str | None = None
+    ) -> Estimate | None:
+        return self._estimates.get((model, key, class_name, segment, level))
+
+    def differences(self, key: str, segment: str | None = None) -> list[Difference]:
+        return [row for row in self.result.differences if row.metric == key and row.segment == segment]
+
+    def by_model(self, rows: Iterable[Row]) -> dict[str, list[Row]]:
+        grouped = defaultdict(list)
+        for row in rows:
+            grouped[row.model].append(row)
+        return dict(grouped)
+
+    def commonest_classes(self, most: int) -> list[str]:
+        """In the classes' own order."""
+        result = self.result
+        ranked = sorted(range(len(result.classes)), key=lambda code: -result.class_counts[code])
+        return [result.classes[code] for code in sorted(ranked[:most])]
+
+    def name(self, key: str) -> str:
+        return self._.tell(METRICS[key].title) + (" (%)" if METRICS[key].is_percent else "")
+
+    def outcome(self, row: Difference) -> str:
+        return self._.tell(OUTCOMES[row.outcome])
+
+    @property
+    def title(self) -> str:
+        return self.result.title or self._("Model comparison")
+
+    def facts(self) -> list[tuple[str, str]]:
+        """What was compared, for the top of every format."""
+        _, result = self._, self.result
+        facts = [(_("Data"), _.tell(enumeration(list(dict.fromkeys(each.name for each in result.inputs)), 3)))]
+        facts += [(_("Rows"), f"{result.rows:,}"), (_("Task"), _.tell(TASKS[result.task]))]
+        if result.positive is not None:
+            share = result.class_counts[result.classes.index(result.positive)] / sum(result.class_counts)
+            facts.append((_("Positive class"), f"{result.positive} ({figures.percent(share)})"))
+        elif result.classes:
+            facts.append((_("Classes"), f"{len(result.classes):,}"))
+        return [*facts, (_("Date"), result.date)] if result.date else facts
+
+    def rules(self) -> list[tuple[str, str]]:
+        """Each model's rule, or the one that they all share."""
+        rules = [(rule.model, self._.tell(rule.phrase)) for rule in self.result.rules]
+        return (
+            [(self._("All models"), rules[0][1])] if len(rules) > 1 and len({text for _, text in rules}) == 1 else rules
+        )
+
+    def is_crowded(self) -> bool:
+        """Whether page one needs tighter type to stay one page."""
+        said = [self.result.verdict.text, *(each.text for each in self.result.findings[:5]), *self.page_one_notices()]
+        return 130 * (len(self.result.models) + len(self.result.requirements)) + sum(map(len, said)) > 1600
+
+    def page_one_notices(self) -> list[str]:
+        return [notice.text for notice in self.result.notices if notice.code in ON_PAGE_ONE]
+
+    def requirements(self) -> list[tuple[bool, str]]:
+        _ = self._
+        return [
+            (True, _("Requirement met: {rule} (value {value}).", rule=each.rule, value=figures.number(each.value)))
+            if each.met
+            else (
+                False,
+                _("Requirement NOT met: {rule} (value {value}).", rule=each.rule, value=figures.number(each.value)),
+            )
+            for each in self.result.requirements
+        ]
+
+
+def input_name(each: Input) -> str:
+    return each.name if each.part is None else f"{each.name} ({each.part})"
+
+
+def input_facts(each: Input, _: Language) -> list[tuple[str, str]]:
+    """The account of one input, for the report and for `reporter inspect`."""
+    roles: Sequence[str] = [f"{role.column}: {_.tell(role.role)}" for role in each.roles]
+    if len(roles) > 40:
+        roles = [*roles[:40], _("{number} more", number=f"{len(roles) - 40:,}")]
+    facts = [
+        (_("Format"), each.form),
+        ("SHA-256", each.sha256 or ""),
+        (_("Read"), _.tell(rows_phrase(each.rows_read))),
+        (_("Used"), _.tell(rows_phrase(each.rows_used))),
+        (_("Left out"), "; ".join(map(_.tell, each.left_out))),
+        (_("Columns"), "; ".join(roles)),
+        (_("Ignored"), ", ".join(each.ignored)),
+    ]
+    return [(label, text) for label, text in facts if text]

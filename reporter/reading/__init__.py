@@ -1,0 +1,1 @@
+"""From files and frames to aligned rows: formats, which column is what, and the joins."""

@@ -1,0 +1,173 @@
+"""The columns that say how rows count and depend on each other: weights, segments, clusters and time."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from reporter import limits
+from reporter.comparison import Notice
+from reporter.errors import InputError, quoted
+from reporter.options import Options
+from reporter.reading import cells, names
+from reporter.reading.classes import in_order, loose, merged_spellings, spelling
+from reporter.reading.sources import Source
+from reporter.reading.times import Clock, clock_of, periods_of, steps_of
+from reporter.summaries.batch import Array, Split
+from reporter.wording import Phrase, phrase
+
+MOST_STEPS = 1 << 21
+MOST_GUESSED_STEPS = 1 << 12
+NO_LEVEL = "(missing)"
+
+
+@dataclass(frozen=True)
+class Place:
+    source: int
+    column: str
+
+
+@dataclass(frozen=True)
+class Levels:
+    split: Split
+    place: Place
+    codes: dict[str, int] | None  # None for periods, which follow from the time
+    of_step: Array | None = None
+
+
+@dataclass
+class Design:
+    weight: Place | None = None
+    cluster: Place | None = None
+    cluster_codes: dict[str, int] | None = None  # None where there are so many that they are hashed
+    is_cluster_guessed: bool = False
+    time: Place | None = None
+    clock: Clock | None = None
+    steps: Array = field(default_factory=lambda: np.zeros(0))
+    is_time_guessed: bool = False
+    levels: list[Levels] = field(default_factory=list)
+
+
+def claim(sources: list[Source], name: str, option: str, role: Phrase) -> Place:
+    """The first source that has the column supplies it. In the others it is set aside too."""
+    holders = [(number, column) for number, source in enumerate(sources) if (column := source.table.find(name))]
+    if not holders:
+        raise sources[0].table.lacks(name, option)
+    for number, column in holders:
+        sources[number].roles.setdefault(column, role)
+    return Place(*holders[0])
+
+
+def named_design(sources: list[Source], options: Options, notices: list[Notice]) -> Design:
+    design = Design()
+    if options.weight:
+        design.weight = claim(sources, options.weight, "--weight", phrase("weight"))
+    if options.cluster:
+        _set_cluster(design, sources, claim(sources, options.cluster, "--cluster", phrase("cluster")))
+    if options.time:
+        design.time = claim(sources, options.time, "--time", phrase("time"))
+        table = sources[design.time.source].table
+        design.clock = clock_of(table, design.time.column, options.time_format)
+        steps = steps_of(table, design.time.column, design.clock, MOST_STEPS)
+        design.steps = steps.score[::-1].copy()
+        if not len(steps):
+            raise InputError(f"{table.name}: column {quoted(design.time.column)} is empty. Check --time.")
+        if steps.dropped_bits:
+            words = phrase("There are so many different times that neighbouring ones were taken as one step.")
+            notices.append(Notice.of("coarse_time", words))
+    places = dict.fromkeys(claim(sources, name, "--segment", phrase("segment")) for name in options.segment)
+    for place in places:
+        counts = sources[place.source].table.profile(place.column).counts
+        if place != design.time or (counts is not None and len(counts) <= limits.SEGMENT_LEVELS):
+            design.levels.append(_levels(sources[place.source], place, counts, options))
+    if design.time and design.clock and all(each.place != design.time for each in design.levels):
+        periods, of_step = periods_of(design.steps, design.clock)
+        design.levels.append(Levels(Split(design.time.column, periods, over_time=True), design.time, None, of_step))
+    return design
+
+
+def guess_dependence(design: Design, sources: list[Source], keys: list[list[str]], notices: list[Notice]) -> None:
+    """An id that repeats marks clusters. A usual time column is kept, to be tested for serial correlation."""
+    for number, source in enumerate(sources):
+        table, key = source.table, keys[number] if keys else []
+        ids = [column for column in table.columns if names.is_id(column) or source.roles.get(column) == phrase("id")]
+        ids = [column for column in ids if [column] != key and source.roles.get(column, phrase("id")) == phrase("id")]
+        repeating = [column for column in ids if design.cluster is None and _repeats(source, column)]
+        if repeating:
+            counts = [each.counts for each in table.profiles(repeating)]
+            finest = max(zip(repeating, counts, strict=True), key=lambda pair: len(pair[1] or range(10**9)))[0]
+            _set_cluster(design, sources, Place(number, finest))
+            design.is_cluster_guessed, source.roles[finest] = True, phrase("cluster")
+            words = phrase(
+                "Values of {column} repeat, so rows that share one count as a cluster in intervals and tests. "
+                "If the rows are independent, give --independent.",
+                column=quoted(finest),
+            )
+            notices.append(Notice.of("clusters", words))
+        for column in names.time_columns(table.columns) if design.time is None else ():
+            if (clock := _any_clock(source, column)) and len(
+                steps := steps_of(table, column, clock, MOST_GUESSED_STEPS)
+            ) > 2:
+                design.time, design.clock, design.steps = Place(number, column), clock, steps.score[::-1].copy()
+                design.is_time_guessed = True
+                source.roles.setdefault(column, phrase("time, checked for serial correlation"))
+                break
+
+
+def _repeats(source: Source, column: str) -> bool:
+    repeat = source.table.repeat([column])
+    if repeat is None:
+        return False
+    counts = source.table.profile(column).counts
+    if counts is None:
+        return True
+    filled = [count for text, count in counts.items() if text]
+    return len(filled) > 1 and max(filled) > 1
+
+
+def _any_clock(source: Source, column: str) -> Clock | None:
+    """Dates that could be day first or month first still group the rows by day, which is enough for a check."""
+    try:
+        return clock_of(source.table, column, None, must_be_sure=False)
+    except InputError:
+        return None
+
+
+def _set_cluster(design: Design, sources: list[Source], place: Place) -> None:
+    design.cluster = place
+    if (counts := sources[place.source].table.profile(place.column).counts) is not None:
+        texts = sorted(set(cells.ids(pa.array(list(counts), pa.string())).to_pylist()))
+        design.cluster_codes = {text: code for code, text in enumerate(texts)}
+
+
+def _levels(source: Source, place: Place, counts: Mapping[str, int] | None, options: Options) -> Levels:
+    if counts is None or len(counts) > limits.SEGMENT_LEVELS:
+        raise InputError(
+            f"{source.table.name}: column {quoted(place.column)} has more than {limits.SEGMENT_LEVELS} different values, "
+            "which is the limit for a segment. Group them into fewer levels, or give a time column with --time."
+        )
+    named = merged_spellings({text: spelling(text) or NO_LEVEL for text in counts}, counts, _level_key)
+    ordered = in_order(set(named.values()) - {NO_LEVEL})
+    if not source.table.profile(place.column).is_numeric:
+        ordered.sort(key=lambda name: (loose(name) not in names.DEVELOPMENT, re.sub(r"\d+", _padded, name.casefold())))
+    over_time = False
+    if names.time_columns([place.column]) or source.table.find(options.time or "") == place.column:
+        try:
+            times = clock_of(source.table, place.column, options.time_format).read(pa.array(ordered, pa.string()))
+            ordered, over_time = [ordered[at] for at in np.argsort(times, kind="stable")], True
+        except InputError:
+            pass  # names such as "before" and "after" are ordinary levels
+    ordered += [NO_LEVEL] * (NO_LEVEL in named.values())
+    codes = {name: code for code, name in enumerate(ordered)}
+    return Levels(Split(place.column, ordered, over_time), place, {text: codes[name] for text, name in named.items()})
+
+
+def _level_key(name: str) -> str:
+    """Letter case makes no other level, but 1.10 is not 1.1 and 007 is not 7."""
+    return name if cells.looks_like_number(name) else loose(name)
+
+
+def _padded(digits: re.Match[str]) -> str:
+    return digits[0].zfill(20)

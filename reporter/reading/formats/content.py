@@ -1,0 +1,71 @@
+"""The bytes of a file or a pipe, their fingerprint and their encoding."""
+
+import codecs
+import hashlib
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from charset_normalizer import from_bytes
+
+from reporter.errors import InputError, quoted
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
+
+
+class Content:
+    def __init__(self, path: Path) -> None:
+        self.name = "standard input" if str(path) == "-" else path.name
+        self.suffixes = [suffix.lower() for suffix in path.suffixes]
+        # A pipe can be read only once, so it is kept in memory.
+        self._source: Any = path
+        if not path.is_file():
+            self._source = pa.py_buffer(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+        background = ThreadPoolExecutor(1)
+        self._scanned = background.submit(_scan, self.open())
+        background.shutdown(wait=False)
+        self._is_packed = self.read(2) == b"\x1f\x8b"
+        if self._is_packed:
+            self._source = pa.input_stream(self.open(), compression="gzip").read_buffer()
+
+    def open(self) -> Any:
+        if isinstance(self._source, Path):
+            return pa.OSFile(bytes(self._source))
+        return pa.BufferReader(self._source)
+
+    def read(self, size: int | None = None) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def sha256(self) -> str:
+        return self._scanned.result()[0]
+
+    def line_feeds(self) -> int:
+        return _scan(self.open())[1] if self._is_packed else self._scanned.result()[1]
+
+
+def _scan(stream: Any) -> tuple[str, int]:
+    digest, line_feeds, block = hashlib.sha256(), 0, np.empty(1 << 22, np.uint8)
+    with stream:
+        while size := stream.readinto(block):
+            digest.update(block[:size].data)
+            line_feeds += int(np.count_nonzero(block[:size] == 10))
+    return digest.hexdigest(), line_feeds
+
+
+def encoding_of(content: bytes, given: str | None, name: str) -> str:
+    if given:
+        try:
+            b"a".decode(given, errors="ignore")
+        except LookupError:
+            raise InputError(f"--encoding {quoted(given)} is no encoding. Try utf-8, cp1252 or cp932.") from None
+        return codecs.lookup(given).name
+    best = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False, threshold=1).best()
+    if best is None:
+        raise InputError(
+            f"{name} is not text in UTF-8, UTF-16, Shift-JIS or Windows-1252. Name its encoding with --encoding."
+        )
+    return codecs.lookup(best.encoding).name

@@ -1,0 +1,120 @@
+"""Finding the table in a grid of cells: the header below any title, and the rows that hold no record."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from statistics import median_high
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reporter.errors import InputError
+from reporter.reading import cells, names
+from reporter.reading.cells import Column, looks_like_number
+from reporter.reading.table import LINE, Origin
+from reporter.summaries.batch import Array
+from reporter.wording import phrase, rows_phrase
+
+MOST_TITLE_ROWS = 50
+Grid = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the options say about how to read a file."""
+
+    named: Collection[str] = ()  # the columns that options name, folded
+    as_text: Collection[str] = ()  # those of them whose cells are names, however much they look like numbers
+    no_header: bool = False
+    encoding: str | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+
+    def known_names(self, row: Sequence[str]) -> int:
+        texts = [cell for cell in row[:200] if cell.strip() and not looks_like_number(cell)]
+        return sum(names.is_known(cell) or names.folded(cell) in self.named for cell in texts)
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def find_header(grid: Grid, hints: Hints, origin: Origin) -> tuple[list[str], int]:
+    """The header's cells and the number of grid rows before the first record. Notes both in `origin`."""
+    rows = [(place, row) for place, row in enumerate(grid[:200]) if _filled(row)]
+    if not rows:
+        raise InputError(f"{origin.name} is empty. Save it again with a header and its rows.")
+    usual = median_high(_filled(row) for _, row in rows)
+    # A header may leave the cell above the row labels empty.
+    widths = [_filled(row) + (len(row) == usual and not row[0].strip()) for _, row in rows]
+    rows_wide_enough = [each for each, width in zip(rows, widths, strict=True) if 2 * width > usual or width > 2]
+    candidates = [(place, row) for place, row in rows_wide_enough if not row[0].startswith("# ")] or rows
+    place, header = candidates[0]
+    # Names that we know mark the header, under export details or a row of group names.
+    for at, row in candidates[:MOST_TITLE_ROWS]:
+        if hints.known_names(row) and not _is_record(row, grid[at + 1 :]):
+            if hints.known_names(row) > hints.known_names(header) or _filled(row) > _filled(header):
+                place, header = at, row
+        elif at > place and hints.known_names(header):
+            break
+    if not hints.known_names(header) and (hints.no_header or _is_record(header, grid[place + 1 :])):
+        origin.has_header, origin.first_line = False, place + 1
+        origin.remarks.append(
+            phrase("{file} has no header, so its columns are called 1, 2 and so on.", file=origin.name)
+        )
+        header = [str(number + 1) for number in range(len(header))]
+    else:
+        origin.first_line = place + 2
+    if above := sum(at < place for at, _ in rows):
+        origin.skipped.append(phrase("{rows} above the header", rows=rows_phrase(above)))
+    return list(header), origin.first_line - 1
+
+
+def _is_record(row: Sequence[str], below: Grid) -> bool:
+    """Whether each cell is like the cells under it. Whole numbers above fractions are names, such as classes 0 and 1."""
+    filled = [(place, cell.strip()) for place, cell in enumerate(row[:50]) if cell.strip()]
+    under = {place: {each[place].strip() for each in below[:200] if place < len(each)} for place, _ in filled}
+    if all(cell.lstrip("-").isdigit() for _, cell in filled) and len({cell for _, cell in filled}) == len(filled):
+        fractions = [sum(not each.lstrip("-").isdigit() for each in under[place]) for place, _ in filled]
+        if all(count > len(under[place]) / 2 for count, (place, _) in zip(fractions, filled, strict=True)):
+            return False
+    return all(looks_like_number(cell) or cell in under[place] for place, cell in filled)
+
+
+def record_rows(columns: dict[str, Column], origin: Origin) -> Array | None:
+    """The numbers of the rows that hold a record, or None for all. Notes in `origin` what it leaves out.
+
+    In a table of one column, an empty row between others is a missing value, and it keeps its place.
+    """
+    size = len(next(iter(columns.values())))
+    empty = np.arange(size)
+    for column in sorted(columns.values(), key=cells.is_text):
+        if len(empty):
+            part = column if len(empty) == size else column.take(empty)
+            is_empty = pc.equal(cells.texts(part), "") if cells.is_text(part) else part.is_null()
+            empty = empty[is_empty.to_numpy(zero_copy_only=False)]
+    if len(columns) == 1:
+        empty = empty[empty == np.arange(size - len(empty), size)]
+    if len(empty):
+        origin.skipped.append(phrase("{rows} with nothing in them", rows=rows_phrase(len(empty))))
+    keep = np.delete(np.arange(size), empty)
+    if len(columns) > 1 and len(keep) > 2 and any(_says_total(column, int(keep[-1])) for column in columns.values()):
+        origin.skipped.append(phrase("a row of totals"))
+        origin.remarks.append(phrase("The last row of {file} holds totals, and was left out.", file=origin.name))
+        keep = keep[:-1]
+    return None if len(keep) == size else keep
+
+
+def _says_total(column: Column, row: int) -> bool:
+    cell = column[row].as_py()
+    if not isinstance(cell, str) or names.folded(cell).rstrip(":") not in names.TOTALS:
+        return False
+    return pc.sum(pc.equal(column, cell)).as_py() == 1
+
+
+def only(columns: dict[str, Column], keep: Array | None, origin: Origin) -> dict[str, Column]:
+    """The kept rows, with their line numbers."""
+    if keep is None:
+        return columns
+    kept = {name: column.take(keep) for name, column in columns.items()}
+    return kept | {LINE: pa.array(keep + origin.first_line)}

@@ -1,0 +1,94 @@
+"""Data frames, Arrow tables and arrays."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from reporter.errors import InputError
+from reporter.reading import cells
+from reporter.reading.cells import Column
+from reporter.reading.local import LocalTable
+from reporter.reading.table import Origin
+
+ARRAY_COLUMN = "prediction"
+MATRIX_COLUMN = "predict_proba"  # a column per class in sorted order, as scikit-learn gives them
+
+
+def column_of(values: Any) -> Column:
+    """Cells of mixed types, or integers too large for Arrow, become text."""
+    if hasattr(values, "__arrow_c_stream__") and not hasattr(values, "iloc"):
+        return pa.chunked_array(values)
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        is_missing = values.isna() if hasattr(values, "isna") else [cell is None or cell != cell for cell in values]
+        return pa.array([None if missing else str(cell) for cell, missing in zip(values, is_missing, strict=True)])
+
+
+def table_of(origin: Origin, header: Sequence[str], columns: Sequence[Column], decimal: str | None) -> LocalTable:
+    named = dict(zip(origin.name_columns(header), columns, strict=True))
+    origin.decimal = decimal or text_decimal(named)
+    return LocalTable.of(origin, named)
+
+
+def text_decimal(columns: Mapping[str, Column]) -> str | None:
+    """The decimal mark of numbers that were stored as text."""
+    texts = [column for column in columns.values() if cells.is_text(column)]
+    return cells.decimal_mark(cell for column in texts[:50] for cell in column.slice(0, 200).drop_null().to_pylist())
+
+
+def is_frame(data: Any) -> bool:
+    return hasattr(data, "columns") or hasattr(data, "column_names")
+
+
+def read_frame(data: Any, name: str, decimal: str | None) -> LocalTable:
+    origin = Origin(name, f"{type(data).__module__.partition('.')[0]} {type(data).__name__}")
+    if not hasattr(data, "iloc"):
+        table = pa.table(data)
+        return table_of(origin, table.column_names, table.columns, decimal)
+    index = _index_columns(data)
+    header = [*index, *(" ".join(map(str, each)) if isinstance(each, tuple) else str(each) for each in data.columns)]
+    names = origin.name_columns(header)
+    places = {column: place - len(index) for place, column in enumerate(names)}
+
+    def loader(wanted: list[str]) -> dict[str, Column]:
+        at = [places[column] for column in wanted]
+        found = [column_of(data.iloc[:, n] if n >= 0 else list(index.values())[n]) for n in at]
+        return dict(zip(wanted, found, strict=True))
+
+    texts = [column for column, kind in zip(names[len(index) :], data.dtypes, strict=True) if kind.kind == "O"]
+    head = {column: column_of(data.iloc[:200, places[column]]) for column in texts[:50]}
+    origin.decimal = decimal or text_decimal(head)
+    return LocalTable(origin, names, loader, len(data))
+
+
+def _index_columns(data: Any) -> dict[str, Any]:
+    """A pandas index as columns, so that it can join frames or show that their orders differ."""
+    if not hasattr(data, "iloc"):
+        return {}
+    index, taken = data.index, set(getattr(data, "columns", ()))
+    levels = {str(name or f"Unnamed: {n}"): index.get_level_values(n) for n, name in enumerate(index.names)}
+    return {name: level for name, level in levels.items() if name not in taken}
+
+
+def read_arrays(arrays: Mapping[str, Any], name: str, decimal: str | None) -> LocalTable:
+    """Arrays of equal length as the columns of one table. A matrix is a vector per row."""
+    columns = {key: column_of(level) for values in arrays.values() for key, level in _index_columns(values).items()}
+    for key, values in arrays.items():
+        if isinstance(values, str | bytes | Mapping) or not hasattr(values, "__len__"):
+            raise InputError(f"{name} is a {type(values).__name__}. Give a path, a data frame or an array.")
+        if isinstance(values, list | tuple) and values and np.ndim(values[0]) == 1:
+            values = np.asarray(values) if len({len(row) for row in values}) == 1 else values
+        if (dimensions := getattr(values, "ndim", 1)) > 2:
+            raise InputError(
+                f"{name} has {dimensions} dimensions. Give a value, or a probability per class, for each row."
+            )
+        if dimensions == 2 and (matrix := np.asarray(values)).shape[1] > 1:
+            columns[MATRIX_COLUMN] = pa.FixedSizeListArray.from_arrays(column_of(matrix.ravel()), matrix.shape[1])
+        else:
+            columns[key] = column_of(np.asarray(values).ravel() if dimensions == 2 else values)
+    if len(lengths := {len(column) for column in columns.values()}) > 1:
+        raise InputError(f"The arrays {', '.join(arrays)} differ in length ({min(lengths):,} and {max(lengths):,}).")
+    return table_of(Origin(name, "array"), list(columns), list(columns.values()), decimal)

@@ -1,0 +1,257 @@
+"""Finding the models in all the files, and with them the task and the classes."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from reporter import limits
+from reporter.comparison import Notice
+from reporter.errors import InputError, listed, quoted
+from reporter.options import Options
+from reporter.reading import names
+from reporter.reading.classes import Classes, is_missing, opposite, renamings, settled, spellings_of
+from reporter.reading.columns import Finder, Group, listed_columns
+from reporter.reading.facts import Scale
+from reporter.reading.models import fits_classes, holds_labels, refuse_unknown_classes
+from reporter.reading.profile import Profile
+from reporter.reading.sources import Source, check_model_count, refuse_long_table
+from reporter.wording import enumeration, phrase
+
+Candidate = tuple[Source, Group]
+NO_CLASSES = Classes([], {})
+
+
+@dataclass
+class Found:
+    is_regression: bool
+    classes: Classes
+    spellings: dict[str, str]  # the class of each text among the actuals
+    models: list[Candidate]
+
+
+class Search:
+    def __init__(self, sources: list[Source], options: Options, notices: list[Notice]) -> None:
+        self.sources, self.options, self.notices = [each for each in sources if each.predicts], options, notices
+        self.holders = [source for source in sources if source.actual]
+        self.truth, self.target = self.holders[0].table, self.holders[0].actual or ""
+        self.actual = Profile.merged([source.table.profile(source.actual or "") for source in self.holders])
+        self.is_truth_apart = not self.holders[0].predicts
+        self._matched_specs: set[str] = set()
+
+    def run(self) -> Found:
+        found = self._classification() if self._may_be_classes() else None
+        if found is None:
+            scale = Scale(self.truth, self.target)
+            found = Found(
+                True, NO_CLASSES, {}, self._accepted(NO_CLASSES, lambda s, column: scale.holds(s.table, column))
+            )
+        if unmatched := [spec for spec in self.options.predicted if spec not in self._matched_specs]:
+            raise self.sources[0].table.lacks(unmatched[0].rpartition("=")[2], "--predicted")
+        check_model_count(len(found.models))
+        return found
+
+    def _may_be_classes(self) -> bool:
+        actual, task, place = self.actual, self.options.task, f"{self.truth.name}: column {quoted(self.target)}"
+        if actual.is_empty or actual.vector_width:
+            raise InputError(f"{place} holds no true values, one to a row. Name the right column with --actual.")
+        if task == "regression" or (
+            task is None and actual.is_numeric and (actual.counts is None or not actual.is_whole)
+        ):
+            return False
+        if actual.counts is None or len([text for text in actual.counts if not is_missing(text)]) > limits.CLASSES:
+            raise InputError(
+                f"{place} has more than {limits.CLASSES:,} different values, which is the limit for classes. If it is "
+                "an id, name the true values with --actual; if it holds numbers, give --task regression and --decimal."
+            )
+        return True
+
+    def _classification(self) -> Found | None:
+        counts = self.actual.counts or {}
+        renamed, renamed_actuals = renamings(self.options.map_class, counts)
+        spellings = spellings_of(counts, renamed_actuals)
+        first = Classes(set(spellings.values()), renamed)
+        candidates = [(source, group) for source in self.sources for group in self._groups(source, first)]
+        if self.options.task is None and self._is_count(candidates, first):
+            return None
+        predicted = {text for source, group in candidates for text in _predicted_classes(source, group)}
+        final = settled(spellings, counts, predicted)
+        if merged := sorted({quoted(spellings[text]) for text, name in final.items() if name != spellings[text]}):
+            words = phrase(
+                "Among the true values, {texts} was read as another spelling of its class.", texts=enumeration(merged)
+            )
+            self.notices.append(Notice.of("spellings", words))
+        classes = Classes(set(final.values()), renamed)
+        if len(classes) == 1 and (other := opposite(classes.names[0])):
+            classes = classes.including([other])
+        models = self._accepted(classes, lambda source, column: fits_classes(source.table.profile(column), classes))
+        return Found(False, classes, final, models)
+
+    def _is_count(self, candidates: list[Candidate], classes: Classes) -> bool:
+        """Whether whole-number actuals are amounts rather than classes."""
+        distinct = [name for name in classes.names if not is_missing(name)]
+        if not self.actual.is_numeric or len(distinct) <= 2 + self.actual.others:
+            return False
+        if any(len(group.by_class) > 1 or group.vector for _, group in candidates):
+            return False
+        if len(distinct) > 0.8 * self.actual.numbers / len(self.holders) and len(distinct) > 5:
+            return True
+        scale = Scale(self.truth, self.target)
+        for source, group in candidates:
+            profiles = source.table.profiles(group.loose)
+            if group.standing != "named" and not any(scale.holds(source.table, column) for column in group.loose):
+                continue
+            if profiles and all(each.is_fractional or (each.is_numeric and each.counts is None) for each in profiles):
+                return True
+            unseen = {text for each in profiles for text in each.counts or () if classes.code(text) is None}
+            if len(distinct) > 20 and len(unseen) > 3 and all(each.is_numeric for each in profiles):
+                return True
+        return False
+
+    def _free_columns(self, source: Source) -> list[str]:
+        return [column for column in source.table.columns if column != source.actual and column not in source.roles]
+
+    def _groups(self, source: Source, classes: Classes) -> list[Group]:
+        table, free = source.table, self._free_columns(source)
+        finder, groups = Finder(table, classes, source.actual or self.target), []
+        for spec in self.options.predicted:
+            if listing := listed_columns(table, spec, free):
+                name, columns, is_one_model = listing
+                owners = [each for each in self.sources if name and name in (each.given_as, each.stem)]
+                if source in owners or not owners:
+                    self._matched_specs.add(spec)
+                    groups += finder.listed(columns, name, is_one_model)
+        groups = groups or finder.groups(free)
+        if self.is_truth_apart and (copy := table.find(self.target)) and all(g.standing == "hinted" for g in groups):
+            return (
+                groups
+                if groups and self._others(source) != [copy] and _is_sure(groups)
+                else [Group(copy, loose=[copy])]
+            )
+        return groups or finder.guessed(self._others(source))
+
+    def _others(self, source: Source) -> list[str]:
+        """The columns that could be models although their names do not say so."""
+        columns = [column for column in self._free_columns(source) if not names.is_bookkeeping(column)]
+        if self.is_truth_apart and len(columns) > 1:  # features that were copied from the truth file
+            columns = [column for column in columns if not self.truth.find(column)] or columns
+        check_model_count(len(columns) // 2)
+        return [
+            column for column, each in zip(columns, source.table.profiles(columns), strict=True) if not each.is_empty
+        ]
+
+    def _accepted(self, classes: Classes, fits: Callable[[Source, str], bool]) -> list[Candidate]:
+        models = []
+        for source in self.sources:
+            table, groups = source.table, self._groups(source, classes)
+            table.profiles([column for group in groups for column in group.columns])
+            if (
+                not self.options.predicted
+                and self.actual.counts
+                and self.actual.is_whole | (not self.actual.is_numeric)
+            ):
+                refuse_unknown_classes(table, groups, sorted(filter(None, self.actual.counts)))
+            groups = [part for group in groups for part in _one_model_each(source, group, classes)]
+            doubtful = [
+                g
+                for g in groups
+                if g.standing != "named" and not g.vector and not any(fits(source, c) for c in g.loose)
+            ]
+            groups = [group for group in groups if group not in doubtful]
+            if not groups or any(group.standing == "guessed" for group in doubtful):
+                raise _no_models(source, [column for group in doubtful for column in group.loose], classes)
+            if len(groups) == 1 and not self.options.predicted and not source.part:
+                refuse_long_table(source, set(source.roles))
+            models += [(source, group) for group in groups]
+            self._note_passed_over(source, groups, fits)
+            copy = table.find(self.target) if self.is_truth_apart else None
+            if copy and not any(copy in group.columns for group in groups):
+                source.actual = copy
+        return models
+
+    def _note_passed_over(self, source: Source, groups: list[Group], fits: Callable[[Source, str], bool]) -> None:
+        used = {column for group in groups for column in (*group.columns, *group.ignored)} | {
+            source.table.find(self.target)
+        }
+        rest = [
+            column for column in self._free_columns(source) if column not in used and not names.is_bookkeeping(column)
+        ]
+        if self.options.predicted or any(group.layout for group in groups) or not 0 < len(rest) <= 10:
+            return
+        source.table.profiles(rest)
+        if all(fits(source, column) for column in rest):
+            words = phrase(
+                "In {file}, {columns} could be predictions too, but went unused. To compare them, use --predicted.",
+                file=source.table.name,
+                columns=enumeration([quoted(column) for column in rest]),
+            )
+            self.notices.append(Notice.of("unused_columns", words))
+
+
+def _is_sure(groups: list[Group]) -> bool:
+    return any(
+        not names.PREDICTION_WORDS.isdisjoint(set(names.words(c)) - {"score"}) for g in groups for c in g.columns
+    )
+
+
+def _one_model_each(source: Source, group: Group, classes: Classes) -> list[Group]:
+    """`prediction` and `forecast` share an empty stem, but unless one is a label and one a score they are two models."""
+    if len(group.loose) < 2 or group.layout or group.is_name_given or group.by_class or group.vector:
+        return [group]
+    labels = [
+        len(classes) > 0 and holds_labels(column, source.table.profile(column), classes) for column in group.loose
+    ]
+    if sorted(labels) == [False, True]:
+        return [group]
+    return [Group(column, group.standing if len(classes) else "hinted", [column]) for column in group.loose]
+
+
+def _predicted_classes(source: Source, group: Group) -> list[str]:
+    labels = [each for each in source.table.profiles(group.loose) if not each.is_fractional]
+    return [*group.by_class, *(text for each in labels for text in each.counts or ())]
+
+
+def _no_models(source: Source, misfits: list[str], classes: Classes) -> InputError:
+    table = source.table
+    if not misfits:
+        return InputError(
+            f"{table.name} has no column of predictions; its columns are {listed(table.columns)}. "
+            "Name one with --predicted, or give this file with --truth if it holds only the true values."
+        )
+    expected = "numbers on the scale of the true values"
+    if len(classes):
+        expected = f"the classes {listed(classes.names, 5)}" + (" or probabilities" if len(classes) <= 2 else "")
+    way_out = ", and any other names for the classes with --map-class FROM=TO" if len(classes) else ""
+    return InputError(
+        f"{table.name}: no column has a usual name for a prediction, and not all can be models, since {listed(misfits, 5)} "
+        f"{'does' if len(misfits) == 1 else 'do'} not hold {expected}. Name each model's column with --predicted{way_out}."
+    )
+
+
+def model_names(models: list[Candidate]) -> list[str]:
+    """By `NAME=`, else by the file's stem where it holds one model of several files, else by the columns."""
+    held = Counter(source for source, _ in models)
+
+    def name_of(source: Source, group: Group) -> str:
+        owner = source.part or source.given_as
+        if group.is_name_given and not source.part:
+            return group.name
+        if held[source] > 1:
+            return f"{owner} {group.name or source.stem}" if owner else group.name or source.stem
+        return owner or (
+            source.stem if len(held) > 1 or not source.table.origin.has_header else group.name or source.stem
+        )
+
+    chosen = [name_of(source, group) for source, group in models]
+    for qualifier in (lambda source: source.given_as or source.stem, lambda source: source.folder):
+        uses = Counter(chosen)
+        chosen = [
+            f"{qualifier(source)}/{name}"
+            if uses[name] > 1 and qualifier(source) not in ("", name) and len(held) > 1
+            else name
+            for name, (source, _) in zip(chosen, models, strict=True)
+        ]
+    if repeated := [name for name, uses in Counter(chosen).items() if uses > 1]:
+        raise InputError(
+            f"Two models are called {listed(repeated)}. Name them, as in NAME=FILE or --predicted NAME=COLUMN."
+        )
+    return chosen

@@ -1,0 +1,122 @@
+"""What reading asks of a table, whether it is in memory or on Spark."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from reporter import limits
+from reporter.errors import InputError, listed, quoted
+from reporter.reading.cells import Cells, Column
+from reporter.reading.names import folded
+from reporter.reading.profile import Profile
+from reporter.summaries.batch import Batch
+from reporter.summaries.rows import Rows
+from reporter.wording import Phrase
+
+Summary = TypeVar("Summary")
+Decoder = Callable[[dict[str, Column]], tuple[Batch, Summary]]
+# A hidden column: each row's line in its file, 0 where that is unknown, and null after a join where the file lacks it.
+LINE = "__line__"
+
+
+@dataclass
+class Origin:
+    name: str
+    form: str
+    sha256: Callable[[], str | None] = lambda: None
+    decimal: str | None = "point"
+    unit: str = "row"
+    first_line: int = 1
+    has_header: bool = True
+    skipped: list[Phrase] = field(default_factory=list)
+    remarks: list[Phrase] = field(default_factory=list)
+    repeated_names: set[str] = field(default_factory=set)
+
+    def name_columns(self, header: Sequence[str]) -> list[str]:
+        """Distinct names for the header's cells, without padding."""
+        if len(header) > limits.COLUMNS:
+            raise InputError(
+                f"{self.name} has {len(header):,} columns, and the limit is {limits.COLUMNS:,}. "
+                "Save the true values and the predictions without the other columns."
+            )
+        names: dict[str, None] = {}
+        for place, cell in enumerate(header):
+            name = cell.strip() or f"Unnamed: {place}"
+            if name in names and cell.strip() and not name.startswith("Unnamed: "):
+                self.repeated_names |= {name, f"{name}.{place}"}
+            names[f"{name}.{place}" if name in names else name] = None
+        return list(names)
+
+
+@dataclass(frozen=True)
+class Repeat:
+    key: str
+    count: int
+    lines: list[int]
+
+
+def joined_name(source: int, column: str) -> str:
+    return f"{source}:{column}"
+
+
+class Table(ABC):
+    def __init__(self, origin: Origin, columns: list[str]) -> None:
+        self.origin, self.columns = origin, columns
+        self._profiles: dict[str, Profile] = {}
+
+    @property
+    @abstractmethod
+    def rows(self) -> int: ...
+
+    @abstractmethod
+    def total(self, columns: Sequence[str], job: Callable[[Cells], Summary]) -> Summary:
+        """Run the job on batches of these columns, and merge what it returns."""
+
+    @abstractmethod
+    def where(self, column: str, text: str) -> Self: ...
+
+    @abstractmethod
+    def repeat(self, keys: Sequence[str]) -> Repeat | None:
+        """An empty key, else one that several rows have, else None."""
+
+    @abstractmethod
+    def is_reordered(self, column: str, other: Any, other_column: str) -> bool:
+        """Whether the two columns hold the same values in different orders."""
+
+    @classmethod
+    @abstractmethod
+    def join(cls, tables: Sequence[Any], columns: Sequence[Sequence[str]], keys: Sequence[Sequence[str]]) -> Self:
+        """All rows of all tables, side by side under `joined_name`s: by the keys, or with none by row order."""
+
+    @abstractmethod
+    def decode(self, decoder: Decoder[Summary]) -> tuple[Rows, Summary]:
+        """Hand the rows to the summaries. The table is not used afterwards."""
+
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+    def profiles(self, columns: Sequence[str]) -> list[Profile]:
+        if new := [name for name in dict.fromkeys(columns) if name not in self._profiles]:
+            self._profiles |= self.total(new, partial(_profiles, self.origin.decimal))
+        return [self._profiles[name] for name in columns]
+
+    def profile(self, column: str) -> Profile:
+        return self.profiles([column])[0]
+
+    def find(self, name: str) -> str | None:
+        """The column of this name, in any letter case."""
+        if name in self.columns:
+            return name
+        return next((column for column in self.columns if folded(column) == folded(name)), None)
+
+    def lacks(self, name: str, option: str) -> InputError:
+        return InputError(
+            f"{self.name} has no column {quoted(name)}, which {option} names. Its columns are {listed(self.columns)}."
+        )
+
+
+def _profiles(decimal: str | None, cells: Cells) -> dict[str, Profile]:
+    return {name: Profile.of(column, decimal) for name, column in cells.items()}

@@ -1,0 +1,142 @@
+"""A time column as ordered steps, and as a few periods to chart."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reporter import figures
+from reporter.errors import InputError, quoted
+from reporter.reading import cells
+from reporter.reading.cells import Cells, Column
+from reporter.reading.names import MISSING
+from reporter.reading.table import Table
+from reporter.summaries.batch import Array
+from reporter.summaries.tally import Tally
+
+NUMBER, ISO = "number", "iso"
+MOST_PERIODS = 24
+_DAYS = [
+    *("%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y", "%d-%m-%y", "%m-%d-%y"),
+    *("%d-%b-%Y", "%d-%b-%y", "%b-%d-%Y", "%d%b%Y"),
+]
+_FORMATS = [
+    NUMBER,
+    ISO,
+    *(day + clock for day in _DAYS for clock in ("", "-%H:%M", "-%H:%M:%S", "-%I:%M-%p", "-%I:%M:%S-%p")),
+]
+_FORMATS += ["%Y-%m", "%m-%Y", "%b-%Y", "%b-%y", "%Y-%b", "%b", "%H:%M", "%H:%M:%S"]
+
+
+@dataclass(frozen=True)
+class Clock:
+    form: str
+    decimal: str | None
+    is_given: bool = False
+
+    def read(self, column: Column) -> Array:
+        """Numbers as they are and dates as seconds; NaN where a cell is missing or does not fit."""
+        if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
+            return _seconds(column)
+        if self.form == NUMBER:
+            return cells.numbers(column, self.decimal).values
+        texts, rows = cells.coded(column)
+        texts = pc.if_else(_is_missing(texts), None, texts)
+        if self.form == ISO:
+            for zone in (None, "UTC"):
+                try:
+                    return _seconds(texts.cast(pa.timestamp("ns", zone)))[rows]
+                except pa.ArrowInvalid:
+                    continue
+            return np.full(len(column), np.nan)
+        if not self.is_given:
+            for quarter in range(4):
+                texts = pc.replace_substring_regex(
+                    texts, rf"(?i)^(\d{{4}})[- ]?Q{quarter + 1}$", rf"\1-{3 * quarter + 1}"
+                )
+            texts = pc.utf8_rtrim(pc.replace_substring_regex(texts, r"[-/., 年月日]+", "-"), "-")
+        seconds = _seconds(pc.strptime(texts, self.form, "s", error_is_null=True))
+        return np.where(seconds < -2e10, np.nan, seconds)[rows]  # %Y takes "24" for the year 24
+
+
+def _is_missing(texts: Column) -> Column:
+    return pc.is_in(pc.utf8_lower(texts), pa.array(sorted(MISSING)))
+
+
+def _seconds(column: Column) -> Array:
+    return cells.numbers(column.cast(pa.timestamp("us"), safe=False).cast(pa.int64()), None).values / 1e6
+
+
+def _misfits(name: str, clocks: list[Clock], columns: Cells) -> dict[str, frozenset[str]]:
+    """For each form that does not fit, a cell that shows it."""
+    column, found = columns[name], {}
+    if not cells.is_text(column):
+        is_date = pa.types.is_timestamp(column.type) or pa.types.is_date(column.type)
+        if is_date or cells.is_number(column):
+            return {clock.form: frozenset([""]) for clock in clocks if clock.form != (ISO if is_date else NUMBER)}
+    texts = cells.coded(column)[0]
+    texts = texts.filter(pc.invert(_is_missing(texts)))
+    for clock in clocks:
+        for part in (texts[:20], texts):
+            if (unread := np.isnan(clock.read(part))).any():
+                found[clock.form] = frozenset([part[int(np.argmax(unread))].as_py()])
+                break
+    return found
+
+
+def clock_of(table: Table, column: str, time_format: str | None, must_be_sure: bool = True) -> Clock:
+    """The one way in which all of the column's cells can be read."""
+    decimal = table.origin.decimal
+    clocks = [Clock(time_format, decimal, True)] if time_format else [Clock(form, decimal) for form in _FORMATS]
+    misfits = table.total([column], partial(_misfits, column, clocks))
+    fitting = [clock for clock in clocks if clock.form not in misfits]
+    place = f"{table.name}: column {quoted(column)}"
+    if not fitting:
+        example = quoted(min(misfits[clocks[min(2, len(clocks) - 1)].form]))
+        raise InputError(
+            f"{place} is not all numbers, or all dates written in one way; see {example}. "
+            "Write dates as 2024-01-31, or describe them with --time-format, such as %d/%m/%Y."
+        )
+    if (
+        must_be_sure
+        and len(fitting) > 1
+        and fitting[0].form.startswith("%d-%m")
+        and fitting[1].form.startswith("%m-%d")
+    ):
+        raise InputError(
+            f"{place} has dates that could be day first or month first. "
+            "Say which with --time-format, such as %d/%m/%Y or %m/%d/%Y."
+        )
+    return fitting[0]
+
+
+def _distinct(name: str, clock: Clock, most: int, columns: Cells) -> Tally:
+    times = clock.read(columns[name])
+    times = np.unique(times[np.isfinite(times)])[::-1]
+    return Tally.merged([Tally(times, times, [])], most)
+
+
+def steps_of(table: Table, column: str, clock: Clock, most: int) -> Tally:
+    """The distinct times, latest first. Past `most`, neighbouring times share a step."""
+    return Tally.merged([table.total([column], partial(_distinct, column, clock, most))], most)
+
+
+def periods_of(steps: Array, clock: Clock) -> tuple[list[str], Array]:
+    """The names of at most 24 periods, and each ascending step's period: calendar units, or equal runs of steps."""
+    if clock.form == NUMBER:
+        period = np.arange(len(steps)) * (len(steps) if len(steps) <= MOST_PERIODS else 12) // len(steps)
+        runs = np.split(steps, np.flatnonzero(np.diff(period)) + 1)
+        return ["–".join(dict.fromkeys(figures.plain(time) for time in run[[0, -1]])) for run in runs], period
+    moments = steps.astype("datetime64[s]")
+    for unit in ("s", "m", "h", "D", "7D", "M", "3M", "Y", "5Y", "50Y"):
+        starts, period = np.unique(moments.astype(f"datetime64[{unit}]"), return_inverse=True)
+        if len(starts) <= MOST_PERIODS:
+            break
+    if unit == "3M":
+        return [f"{start.year} Q{start.month // 3 + 1}" for start in starts.tolist()], period
+    plainest = next(
+        each for each in ("Y", "M", "D", "m", "s") if (starts.astype(f"datetime64[{each}]") == starts).all()
+    )
+    return [text.replace("T", " ") for text in np.datetime_as_string(starts, plainest).tolist()], period  # type: ignore[call-overload]

@@ -1,0 +1,133 @@
+"""A comparison as Python users meet it: frames, figures and files."""
+
+import html
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from reporter.comparison import Comparison, ConfusionCell, Difference, Estimate, Notice, Threshold, Verdict
+from reporter.errors import InputError, listed, quoted
+from reporter.options import Options
+from reporter.output.files import check_outputs, write_all
+from reporter.output.terminal import summary
+from reporter.progress import stage
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+    from reporter.output.charts.spec import Chart
+    from reporter.output.report import Report
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    comparison: Comparison  # all that the JSON holds
+    theme: str | None = None
+    inputs: tuple[Path, ...] = ()  # never written over
+
+    @property
+    def metrics(self) -> "DataFrame":
+        return _frame(self.comparison.metrics, Estimate)
+
+    @property
+    def differences(self) -> "DataFrame":
+        return _frame(self.comparison.differences, Difference)
+
+    @property
+    def pairs(self) -> "DataFrame":
+        return _frame(self.comparison.pairs, Difference)
+
+    @property
+    def confusion(self) -> "DataFrame":
+        return _frame(self.comparison.confusion, ConfusionCell)
+
+    @property
+    def thresholds(self) -> "DataFrame":
+        return _frame(self.comparison.thresholds, Threshold)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.comparison.verdict
+
+    @property
+    def findings(self) -> list[Notice]:
+        return self.comparison.findings
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self.comparison.notices
+
+    @property
+    def passed(self) -> bool:
+        """Whether every `require` is met."""
+        return all(requirement.met for requirement in self.comparison.requirements)
+
+    @property
+    def charts(self) -> list[str]:
+        """The names that `figure` and `chart_data` take."""
+        return list(self._report.charts)
+
+    def figure(self, name: str) -> "Figure":
+        return self._report.figure(self._chart(name))
+
+    def chart_data(self, name: str) -> "DataFrame":
+        import pandas
+
+        return pandas.DataFrame(self._chart(name).records(self.comparison.models))
+
+    def save(self, *paths: str | os.PathLike[str]) -> None:
+        """Write reports, each in the format of its extension: .html, .pdf, .json, .xlsx, .csv or .md."""
+        outputs = list(map(os.fspath, paths))
+        check_outputs(outputs, [], self.inputs)
+        write_all(self.files(outputs, Options()), self.inputs)
+
+    def files(self, outputs: Sequence[str], options: Options) -> dict[Path, bytes]:
+        """The content of each report, and of the charts and the E table where the options ask for them."""
+        stage("drawing")
+        files = {Path(path): self._rendered(Path(path).suffix.lower()) for path in outputs}
+        if options.errors_out:
+            from reporter.output.alteryx import errors_csv
+
+            files[Path(options.errors_out)] = errors_csv(self.comparison)
+        if options.charts:
+            for name, chart in self._report.charts.items():
+                files[Path(options.charts, f"{name}.{options.chart_format}")] = self._report.image(
+                    chart, options.chart_format
+                )
+        return files
+
+    def _rendered(self, suffix: str) -> bytes:
+        return self.comparison.to_json() if suffix == ".json" else self._report.rendered(suffix)
+
+    @cached_property
+    def _report(self) -> "Report":
+        from reporter.output.report import Report
+
+        return Report(self.comparison, self.theme)
+
+    def _chart(self, name: str) -> "Chart":
+        if name not in self._report.charts:
+            raise InputError(f"There is no chart {quoted(name)}. This result has {listed(self.charts, 50)}.")
+        return self._report.charts[name]
+
+    def __repr__(self) -> str:
+        return summary(self.comparison)
+
+    def _repr_html_(self) -> str:
+        # A frame of its own keeps the report's styles, ids and script apart from the notebook and other reports.
+        page = html.escape(self._rendered(".html").decode())
+        return f'<iframe title="Model comparison" style="width:100%;height:900px;border:0" srcdoc="{page}"></iframe>'
+
+
+def _frame(rows: Sequence[Any], kind: type[msgspec.Struct]) -> "DataFrame":
+    import pandas
+
+    fields = msgspec.structs.fields(kind)
+    frame = pandas.DataFrame(map(msgspec.structs.astuple, rows), columns=[field.encode_name for field in fields])
+    return frame.astype({field.encode_name: float for field in fields if field.type == float | None})

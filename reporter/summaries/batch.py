@@ -1,0 +1,113 @@
+"""Aligned rows as arrays, and the description of what they hold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    has_labels: bool = False
+    has_scores: bool = False
+    has_probabilities: bool = False
+    # A score for the negative class is stored negated, which keeps its order exact where 1 - p would round.
+    is_negated: bool = False
+    cut: float | None = None  # positive from this value of `scaled` up
+
+    def scaled(self, score: Array) -> Array:
+        """A stored score as the positive class's probability, where it is one."""
+        return np.round(1 + score, 15) if self.is_negated and self.has_probabilities else score
+
+    def as_given(self, score: Array) -> Array:
+        """A stored score as its owner knows it or, for a probability, as the positive class's."""
+        return 0 - score if self.is_negated and not self.has_probabilities else self.scaled(score)
+
+
+@dataclass(frozen=True)
+class Split:
+    """A column whose levels each get results of their own."""
+
+    column: str
+    levels: list[str]
+    over_time: bool = False
+
+
+@dataclass(frozen=True)
+class Setup:
+    task: str
+    models: list[Model]
+    classes: list[str]
+    positive: int = 0
+    weight: str | None = None
+    cluster: str | None = None
+    time: str | None = None
+    time_is_guessed: bool = False
+    steps: int = 0
+    horizon: int | None = None
+    splits: tuple[Split, ...] = ()
+
+    @property
+    def scored_classes(self) -> list[int]:
+        """The class that each of a model's score columns stands for."""
+        return [self.positive] if self.task == "binary" else list(range(len(self.classes)))
+
+
+Scope = tuple[int, int] | None  # a split and one of its levels, or None for the whole data
+
+
+@dataclass
+class Batch:
+    actual: Array  # class numbers, or the true values
+    scores: list[list[Array]]  # per model: a column per scored class, or the one column of predicted values
+    labels: list[Array | None]  # per model: class numbers, where the input has its own
+    weight: Array | None
+    cluster: Array | None
+    step: Array | None  # the place of the row's time among all times
+    levels: list[Array]  # per split
+    placements: list[Array | None]  # per model: DeLong's placements, once a binary model has been ranked
+    seed: int = 0
+
+    def __len__(self) -> int:
+        return len(self.actual)
+
+    def pick(self, rows: slice | Array, seed: int = 0) -> "Batch":
+        def each(column: Any) -> Any:
+            if isinstance(column, list):
+                return [each(part) for part in column]
+            return None if column is None else column[rows]
+
+        return Batch(**{name: each(column) for name, column in vars(self).items() if name != "seed"}, seed=seed)
+
+    def by_level(self) -> dict[Scope, "Batch"]:
+        parts: dict[Scope, Batch] = {}
+        for split, level in enumerate(self.levels):
+            order = np.argsort(level, kind="stable")
+            for number, rows in enumerate(np.split(order, np.cumsum(np.bincount(level))[:-1])):
+                if len(rows):
+                    parts[split, number] = self.pick(rows, self.seed)
+        return parts
+
+    def weighted(self, values: Array) -> Array:
+        return values if self.weight is None else values * self.weight
+
+    def predicted_class(self, setup: Setup, number: int) -> Array:
+        model, labels, scores = setup.models[number], self.labels[number], self.scores[number]
+        if labels is not None:
+            return labels
+        if model.cut is not None:
+            is_positive = model.scaled(scores[0]) >= model.cut
+            return (is_positive if setup.positive else ~is_positive).view(np.int8)
+        best, highest = np.zeros(len(self), np.int16), scores[0].copy()
+        for code, column in enumerate(scores[1:], 1):
+            np.maximum(best, (column > highest) * np.int16(code), out=best)  # a tie stays with the first class
+            np.maximum(highest, column, out=highest)
+        return best
+
+
+Job = Callable[[Batch], Any]

@@ -1,0 +1,122 @@
+"""Calibration slope and intercept: logistic regressions of the outcome on the logit of the probability."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from reporter.summaries.batch import Array, Batch, Model, Scope, Setup
+from reporter.summaries.groups import Dealing, Groups
+from reporter.summaries.merging import Extent
+from reporter.summaries.ranking import Ranking
+from reporter.summaries.rows import Rows
+from reporter.summaries.sums import Linearised, centred
+
+EPSILON = float(np.finfo(float).eps)
+SETTLED = 1e-4  # Newton's method leaves about the square of its last step
+MOST_PASSES = 8
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`line` is the intercept and slope of the free fit, and `shift` the intercept at slope 1. NaN is no fit."""
+
+    line: Array
+    shift: float
+
+
+@dataclass(frozen=True)
+class _Slopes:
+    gradient: Array  # per group: Σ r, Σ r x for the line, and Σ r for the shift
+    curvature: Array  # Σ v, Σ v x, Σ v x² for the line, and Σ v for the shift
+    weight: Array
+
+    def step(self, gradient: Array) -> Array:
+        v, vx, vxx, shift_v = self.curvature
+        r, rx, shift_r = gradient.T
+        with np.errstate(all="ignore"):
+            determinant = v * vxx - vx * vx
+            return np.array([(vxx * r - vx * rx) / determinant, (v * rx - vx * r) / determinant, shift_r / shift_v]).T
+
+
+def _terms(probability: Array, outcome: Array, fit: Fit, weight: Array | None) -> tuple[list[Array], Array]:
+    """Each row's part in the gradient, and the weighted curvature."""
+    clipped = np.clip(probability, EPSILON, 1 - EPSILON)
+    against = (1 - clipped) / clipped
+    logit = -np.log(against)
+    with np.errstate(over="ignore"):
+        fitted = 1 / (1 + np.exp(-fit.line[0] - fit.line[1] * logit))
+        shifted = 1 / (1 + np.exp(-fit.shift) * against)
+    residual, spread, shifted_spread = outcome - fitted, fitted - fitted * fitted, shifted - shifted * shifted
+    if weight is not None:
+        spread, shifted_spread = spread * weight, shifted_spread * weight
+    moment = spread * logit
+    curvature = np.array([spread.sum(), moment.sum(), np.einsum("i,i", moment, logit), shifted_spread.sum()])
+    return [residual, residual * logit, outcome - shifted], curvature
+
+
+def first_fit(ranking: Ranking, model: Model) -> Fit:
+    """The fit to the coarse tally, which is close enough that one pass over the rows usually finishes it."""
+    positive, negative, score_sum = ranking.coarse.weights
+    score, top = model.scaled(ranking.coarse.score), model.scaled(ranking.coarse.top)
+    if not (positive.any() and negative.any()) or positive[top <= 0].any() or negative[score >= 1].any():
+        return Fit(np.full(2, np.nan), np.nan)
+    weight = positive + negative
+    probability, outcome = model.scaled(score_sum / weight), positive / weight
+    ones, zeros = (Extent(score[each > 0].min(), top[each > 0].max()) for each in (positive, negative))
+    classes_overlap = ones.low < zeros.high and zeros.low < ones.high  # else the slope is infinite
+    odds = np.log(positive.sum() / negative.sum())
+    fit = Fit(np.array([odds, 0.0 if classes_overlap else np.nan]), 0.0)
+    for iteration in range(100):
+        gradient, curvature = _terms(probability, outcome, fit, weight)
+        step = _Slopes(np.zeros(0), curvature, weight).step(np.array(gradient) @ weight)
+        reach = 8 / (8 + iteration)  # far from the answer, the shift's steps would overshoot for ever
+        fit = Fit(fit.line + step[:2], fit.shift + np.clip(step[2], -2 * reach, 2 * reach))
+        if not (np.abs(step) > 1e-6).any():
+            break
+    return fit
+
+
+def _slopes(setup: Setup, dealing: Dealing, fits: Mapping[int, Fit], batch: Batch) -> dict[int, _Slopes]:
+    groups, outcome = Groups(batch, dealing), (batch.actual == setup.positive).astype(float)
+    slopes = {}
+    for number, fit in fits.items():
+        gradient, curvature = _terms(setup.models[number].scaled(batch.scores[number][0]), outcome, fit, batch.weight)
+        slopes[number] = _Slopes(np.column_stack([groups.sum(each) for each in gradient]), curvature, groups.weight)
+    return slopes
+
+
+def fit_exactly(
+    rows: Rows, setup: Setup, dealings: Mapping[Scope, Dealing], fits: dict[Scope, dict[int, Fit]]
+) -> dict[tuple[Scope, int], tuple[Linearised, Linearised]]:
+    """The slope and the intercept of each scope's models, by Newton's method over all rows."""
+    found = {}
+    for _ in range(MOST_PASSES):
+        jobs = {scope: partial(_slopes, setup, dealings[scope], each) for scope, each in fits.items() if each}
+        unsettled: dict[Scope, dict[int, Fit]] = {scope: {} for scope in fits}
+        for scope, by_model in rows.total(jobs).items() if jobs else ():
+            size = dealings[scope].size
+            for number, slopes in by_model.items():
+                step = slopes.step(slopes.gradient[:size].sum(axis=0))
+                fit = Fit(fits[scope][number].line + step[:2], fits[scope][number].shift + step[2])
+                influence = centred(slopes.step(slopes.gradient) * slopes.weight[:size].sum(), slopes.weight)
+                moved = np.abs(step) > SETTLED
+                slope, shift = np.where([moved[:2].any(), moved[2]], np.nan, [fit.line[1], fit.shift])
+                found[scope, number] = Linearised((slope,), influence[:, 1:2]), Linearised((shift,), influence[:, 2:])
+                if moved.any():
+                    unsettled[scope][number] = fit
+        fits = unsettled
+    return found
+
+
+def brier_parts(ranking: Ranking, brier: float) -> tuple[float, float]:
+    """Miscalibration and discrimination: the Brier score, and the base rate's, less the isotonic fit's."""
+    positive, negative = ranking.isotonic.weights
+    total = positive.sum() + negative.sum()
+    recalibrated = (positive * negative / (positive + negative)).sum() / total
+    uncertainty = positive.sum() * negative.sum() / total / total
+    miscalibration, discrimination = (
+        part if part > 1e-15 else 0.0 for part in (brier - recalibrated, uncertainty - recalibrated)
+    )
+    return float(miscalibration), float(discrimination)

@@ -1,0 +1,147 @@
+"""The sums of one batch of classified rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporter.summaries.batch import Array, Batch, Setup
+from reporter.summaries.bins import edges_passed
+from reporter.summaries.calibration import EPSILON
+from reporter.summaries.groups import Dealing, Groups, RowLosses
+from reporter.summaries.influence import Influence
+from reporter.summaries.merging import Keyed
+from reporter.summaries.summary import Census
+
+THRESHOLDS = np.arange(101) / 100
+
+
+@dataclass(frozen=True)
+class LabelTotals:
+    predicted: Array
+    tp: Array
+    confusion: Keyed  # by actual × classes + predicted
+
+
+@dataclass(frozen=True)
+class RankTotals:
+    """Influence per group and scored class; `balanced` is per group and actual class."""
+
+    auc: Array
+    average_precision: Array
+    ks: Array
+    balanced: Array | None
+
+
+@dataclass(frozen=True)
+class LossTotals:
+    log_loss: Array
+    brier: Array
+    certain_and_wrong: int
+    by_threshold: Array | None  # the negative and the positive weight from each threshold up to the next
+
+
+@dataclass(frozen=True)
+class ModelTotals:
+    labels: LabelTotals | None
+    ranks: RankTotals | None
+    losses: LossTotals | None
+    shape: Array
+
+
+@dataclass(frozen=True)
+class ClassSums:
+    weight: Array
+    actual: Array
+    models: list[ModelTotals]
+    row_losses: dict[str, RowLosses]
+
+
+def class_sums(
+    setup: Setup,
+    census: Census,
+    dealing: Dealing,
+    influences: list[list[Influence]],
+    shared_edges: list[Array | None] | None,
+    batch: Batch,
+) -> ClassSums:
+    """`shared_edges` are the whole data's score bins, given for a segment's level."""
+    rows = _Rows(setup, census, dealing, batch)
+    models = []
+    for number, model in enumerate(setup.models):
+        labels = rows.labels(number) if model.has_labels else None
+        ranks = rows.ranks(number, influences[number]) if model.has_scores else None
+        losses = rows.losses(number, with_thresholds=shared_edges is None) if model.has_probabilities else None
+        edges = shared_edges[number] if shared_edges else None
+        if edges is not None:
+            shape = np.bincount(edges_passed(edges, batch.scores[number][0]), batch.weight, len(edges) + 1)
+        else:
+            shape = labels.predicted[: dealing.size].sum(axis=0) if labels else np.zeros(0)
+        models.append(ModelTotals(labels, ranks, losses, shape))
+    row_losses = {key: RowLosses.of(losses, batch, setup) for key, losses in rows.row_losses.items() if losses}
+    return ClassSums(rows.groups.weight, rows.groups.count(rows.actual, len(setup.classes)), models, row_losses)
+
+
+class _Rows:
+    """A batch with what its models share. It collects the row losses that the paired tests compare."""
+
+    def __init__(self, setup: Setup, census: Census, dealing: Dealing, batch: Batch) -> None:
+        self.setup, self.census, self.batch = setup, census, batch
+        self.groups = Groups(batch, dealing)
+        self.actual = batch.actual.astype(np.intp)
+        self.row_losses: dict[str, dict[int, Array]] = {"accuracy": {}, "auc": {}, "log_loss": {}, "brier": {}}
+
+    def labels(self, number: int) -> LabelTotals:
+        classes, predicted = len(self.setup.classes), self.batch.predicted_class(self.setup, number)
+        is_right = self.row_losses["accuracy"][number] = predicted == self.batch.actual
+        counts = self.groups.count(2 * predicted.astype(np.intp) + is_right, 2 * classes)
+        confusion = Keyed.of(self.actual * classes + predicted, [self.batch.weight])
+        return LabelTotals(counts[:, ::2] + counts[:, 1::2], counts[:, 1::2], confusion)
+
+    def ranks(self, number: int, influences: list[Influence]) -> RankTotals:
+        batch, groups, placed = self.batch, self.groups, self.batch.placements[number]
+        auc, average_precision, ks = (np.zeros((len(groups.weight), len(influences))) for _ in range(3))
+        mean_auc, balanced = np.zeros(len(batch)), np.zeros(len(batch))
+        class_weights = self.census.class_weights
+        present = np.count_nonzero(class_weights)
+        for column, (code, influence) in enumerate(zip(self.setup.scored_classes, influences, strict=True)):
+            if not class_weights[code]:
+                continue
+            is_positive = batch.actual == code
+            slots = influence.slots(batch.scores[number][column], is_positive)
+            if placed is None:
+                on_auc = influence.auc.take(slots)
+                balanced += influence.balanced.take(slots) * (1 + is_positive * float(present - 2))
+            else:
+                on_auc = (placed.astype(float) - influence.exact_auc) * influence.class_scale.take(slots & 1)
+            mean_auc += on_auc
+            auc[:, column] = groups.sum(on_auc)
+            average_precision[:, column] = groups.sum(influence.average_precision.take(slots))
+            ks[:, column] = groups.sum(influence.ks.take(slots))
+        if placed is not None:
+            self.row_losses["auc"][number] = mean_auc
+            return RankTotals(auc, average_precision, ks, None)
+        self.row_losses["auc"][number] = mean_auc / present
+        per_class = self.census.weight / np.where(class_weights > 0, class_weights, 1) / max(present * (present - 1), 1)
+        by_class = groups.count(self.actual, len(class_weights), balanced) * per_class
+        return RankTotals(auc, average_precision, ks, by_class)
+
+    def losses(self, number: int, with_thresholds: bool) -> LossTotals:
+        batch, by_threshold = self.batch, None
+        if self.setup.task == "binary":
+            probability = self.setup.models[number].scaled(batch.scores[number][0])
+            is_positive = batch.actual == self.setup.positive
+            brier = np.square(probability - is_positive)
+            of_actual = np.abs(~is_positive - probability)
+            if with_thresholds:
+                slots = 2 * edges_passed(THRESHOLDS, probability) - 2 + is_positive
+                by_threshold = np.bincount(slots, batch.weight, 2 * len(THRESHOLDS)).reshape(-1, 2)
+        else:
+            brier, of_actual = np.zeros(len(batch)), np.zeros(len(batch))
+            for code, probability in enumerate(batch.scores[number]):
+                is_class = (batch.actual == code).astype(float)
+                brier += np.square(probability - is_class)
+                of_actual += probability * is_class
+        log_loss = -np.log(np.clip(of_actual, EPSILON, 1 - EPSILON))
+        self.row_losses["log_loss"][number], self.row_losses["brier"][number] = log_loss, brier
+        certain_and_wrong = int(np.count_nonzero(of_actual < EPSILON))
+        return LossTotals(self.groups.sum(log_loss), self.groups.sum(brier), certain_and_wrong, by_threshold)

@@ -1,0 +1,132 @@
+"""The passes over a classification's rows: count the classes, rank the scores, then gather the sums."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from reporter.progress import stage
+from reporter.summaries.batch import Array, Scope, Setup
+from reporter.summaries.calibration import brier_parts, first_fit, fit_exactly
+from reporter.summaries.class_sums import ClassSums, ModelTotals, class_sums
+from reporter.summaries.groups import Dealing
+from reporter.summaries.influence import Influence
+from reporter.summaries.ranking import Ranking, ScoreColumn
+from reporter.summaries.rows import Rows
+from reporter.summaries.summary import Census, Summary, every_scope
+from reporter.summaries.sums import Calibration, Counts, Linearised, Losses, ModelSums, Ranks, centred
+
+
+@dataclass(frozen=True)
+class ClassSummary(Summary):
+    totals: list[ModelTotals]
+    rankings: list[list[Ranking]]  # per model and scored class
+
+
+def summarise_classes(rows: Rows, setup: Setup) -> dict[Scope, ClassSummary]:
+    censuses = rows.total(dict.fromkeys(every_scope(setup), partial(Census.of, setup=setup)))
+    dealings = {scope: Dealing.of(setup, census.rows, scope is None) for scope, census in censuses.items()}
+
+    stage("ranking scores")
+    columns = [
+        (scope, ScoreColumn(number, column, code, census.class_weights, setup.task == "binary"))
+        for scope, census in censuses.items()
+        for number, model in enumerate(setup.models)
+        if model.has_scores
+        for column, code in enumerate(setup.scored_classes)
+    ]
+    rankings: dict[Scope, list[list[Ranking]]] = {scope: [[] for _ in setup.models] for scope in censuses}
+    influences: dict[Scope, list[list[Influence]]] = {scope: [[] for _ in setup.models] for scope in censuses}
+    for (scope, column), ranking in zip(columns, rows.rank(columns), strict=True):
+        rankings[scope][column.model].append(ranking)
+        influences[scope][column.model].append(Influence.of(ranking, column, censuses[scope]))
+
+    stage("summing losses")
+    shared_edges = [each[0].edges if each and setup.task == "binary" else None for each in influences[None]]
+
+    def job(scope: Scope) -> partial[ClassSums]:
+        edges = shared_edges if scope else None
+        return partial(class_sums, setup, censuses[scope], dealings[scope], influences[scope], edges)
+
+    sums: dict[Scope, ClassSums] = rows.total({scope: job(scope) for scope in censuses})
+
+    stage("fitting calibration")
+    calibrated = [n for n, model in enumerate(setup.models) if model.has_probabilities and setup.task == "binary"]
+    starts = {scope: {n: first_fit(rankings[scope][n][0], setup.models[n]) for n in calibrated} for scope in censuses}
+    lines = fit_exactly(rows, setup, dealings, starts)
+
+    return {
+        scope: ClassSummary(
+            census=census,
+            dealing=dealings[scope],
+            group_weight=sums[scope].weight,
+            models=[
+                _model_sums(sums[scope], number, rankings[scope][number], lines.get((scope, number)))
+                for number in range(len(setup.models))
+            ],
+            baseline=None if scope else _baseline(setup, census),
+            row_losses=sums[scope].row_losses,
+            shapes=[totals.shape for totals in sums[scope].models],
+            error_bound=max((ranking.auc_error for model in rankings[scope] for ranking in model), default=0.0),
+            totals=sums[scope].models,
+            rankings=rankings[scope],
+        )
+        for scope, census in censuses.items()
+    }
+
+
+def _model_sums(
+    sums: ClassSums, number: int, rankings: list[Ranking], line: tuple[Linearised, Linearised] | None
+) -> ModelSums:
+    totals, weight = sums.models[number], sums.weight
+    counts = ranks = losses = calibration = None
+    if totals.labels is not None:
+        counts = Counts(sums.actual, totals.labels.predicted, totals.labels.tp)
+    if totals.ranks is not None:
+
+        def linearised(name: str, influence: Array) -> Linearised:
+            return Linearised(tuple(getattr(ranking, name) for ranking in rankings), centred(influence, weight))
+
+        balanced = None
+        if totals.ranks.balanced is not None:
+            # Within a class, only how a row differs from the class's mean moves Hand and Till's measure.
+            class_weight = sums.actual.sum(axis=0)
+            class_mean = totals.ranks.balanced.sum(axis=0) / np.where(class_weight > 0, class_weight, 1)
+            influence = totals.ranks.balanced.sum(axis=1) - sums.actual @ class_mean
+            present = [ranking.auc_balanced for ranking in rankings if not np.isnan(ranking.auc_balanced)]
+            balanced = Linearised((float(np.mean(present or np.nan)),), centred(influence, weight))
+        ranks = Ranks(
+            weight,
+            linearised("auc", totals.ranks.auc),
+            linearised("average_precision", totals.ranks.average_precision),
+            linearised("ks", totals.ranks.ks),
+            balanced,
+        )
+    if totals.losses is not None:
+        losses = Losses(weight, totals.losses.log_loss, totals.losses.brier)
+        if line:
+            calibration = Calibration(weight, *line, *brier_parts(rankings[0], losses.brier.sum() / weight.sum()))
+    return ModelSums(counts, ranks, losses, calibration)
+
+
+def _baseline(setup: Setup, census: Census) -> ModelSums:
+    """The model with no skill, which gives every row the class shares."""
+    present = np.flatnonzero(census.class_weights)
+    shares = census.class_weights / census.weight
+    weight = np.array([census.weight])
+    actual = census.class_weights[None]
+    is_majority = np.arange(len(shares)) == np.argmax(shares)
+    has_pairs = len(present) > 1
+
+    def flat(values: Array) -> Linearised:
+        defined = (shares[setup.scored_classes] > 0) & has_pairs
+        return Linearised(tuple(np.where(defined, values, np.nan)), np.zeros((1, len(defined))))
+
+    half = np.array(0.5)
+    balanced = None if setup.task == "binary" else Linearised((0.5 if has_pairs else np.nan,), np.zeros((1, 1)))
+    impurity = (1 - np.square(shares).sum()) / (2 if setup.task == "binary" else 1)
+    return ModelSums(
+        Counts(actual, actual.sum() * is_majority[None], actual * is_majority),
+        Ranks(weight, flat(half), flat(shares[setup.scored_classes]), flat(0 * half), balanced),
+        Losses(weight, weight * -(shares[present] * np.log(shares[present])).sum(), weight * impurity),
+    )

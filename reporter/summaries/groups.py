@@ -1,0 +1,84 @@
+"""Rows dealt into groups. Leaving out one group's sums at a time later gives every interval."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporter.summaries.batch import Array, Batch, Setup
+from reporter.summaries.merging import Keyed
+
+SEED = 20_270_102
+
+
+@dataclass(frozen=True)
+class Dealing:
+    """Each way of dealing has `size` groups. Group sums hold the ways one after another."""
+
+    ways: tuple[str, ...]
+    size: int
+    steps: int
+
+    @classmethod
+    def of(cls, setup: Setup, rows: int, is_whole: bool) -> "Dealing":
+        ways = ("rows", *["cluster"] * bool(setup.cluster), *["time"] * bool(setup.time))
+        ways = ("cluster",) if ways == ("rows", "cluster") else ways
+        size = min(1000, max(100, 50_000 // max(len(setup.classes), 1)))  # sums are kept per group and class
+        if ways == ("rows",):
+            size = min(size, rows, size if is_whole else 250)
+        return cls(ways, size, setup.steps)
+
+
+class Groups:
+    def __init__(self, batch: Batch, dealing: Dealing) -> None:
+        self._batch, self._size = batch, dealing.size
+        self._groups = [self._deal(way, dealing) for way in dealing.ways]
+        self.weight = self.count(None, 1)[:, 0]
+
+    def _deal(self, way: str, dealing: Dealing) -> Array:
+        batch = self._batch
+        if way == "cluster" and batch.cluster is not None:
+            return batch.cluster.astype(np.intp) % dealing.size
+        if way == "time" and batch.step is not None:
+            return batch.step.astype(np.intp) * min(dealing.size, dealing.steps) // dealing.steps
+        if len(batch) == dealing.size:
+            return np.arange(dealing.size)
+        # At random and never by position: files often come sorted by class or by score.
+        random = np.random.default_rng([SEED, batch.seed])
+        if len(batch) < 10 * dealing.size:
+            return random.permutation(max(len(batch), dealing.size))[: len(batch)] % dealing.size
+        return random.integers(0, dealing.size, len(batch), dtype=np.intp)
+
+    def sum(self, values: Array) -> Array:
+        """The weighted sum of the values in each group."""
+        values = self._batch.weighted(values)
+        return np.concatenate([np.bincount(group, values, self._size) for group in self._groups])
+
+    def count(self, codes: Array | None, width: int, values: Array | None = None) -> Array:
+        """The weight of each code in each group, or the weighted sum of `values`."""
+        weight = self._batch.weight if values is None else self._batch.weighted(values)
+        cells = [group if codes is None else group * width + codes for group in self._groups]
+        counts = [np.bincount(cell, weight, self._size * width) for cell in cells]
+        return np.concatenate(counts, dtype=float).reshape(-1, width)
+
+
+@dataclass(frozen=True)
+class RowLosses:
+    """What the named paired tests need of one row loss, with d a model's loss minus the first model's."""
+
+    products: Array  # Σ w² d d', models × models
+    sums: Array  # Σ w² d
+    by_step: Keyed | None  # Σ w, then Σ w d per model, at each time step
+
+    @classmethod
+    def of(cls, losses: Mapping[int, Array], batch: Batch, setup: Setup) -> "RowLosses":
+        first = next(iter(losses.values()))
+        gaps = np.zeros((len(setup.models), len(batch)))
+        for model, loss in losses.items():
+            np.subtract(loss, first, out=gaps[model], dtype=float)
+        gaps = batch.weighted(gaps)
+        by_step = None
+        if setup.horizon and batch.step is not None:
+            quantities: Sequence[Array | None] = [batch.weight, *gaps]
+            by_step = Keyed.of(batch.step, quantities)
+        return cls(gaps @ gaps.T, batch.weighted(gaps).sum(axis=1), by_step)

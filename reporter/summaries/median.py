@@ -1,0 +1,60 @@
+"""The exact weighted median in two passes: a histogram finds its bin, and then only that bin's values are kept."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporter.summaries.batch import Array
+from reporter.summaries.merging import Keyed
+from reporter.summaries.tally import Tally
+
+_SHIFT = 44  # leaves 8 bits of the mantissa: bins 0.4% wide, at any scale
+_ROUNDING = 1e-12
+
+
+def histogram(sizes: Array, weight: Array | None) -> Keyed:
+    """Of values that are not negative."""
+    return Keyed.of(sizes.view(np.int64) >> _SHIFT, [weight])
+
+
+def _edge(keys: Array) -> Array:
+    return (keys.astype(np.int64) << _SHIFT).view(float)
+
+
+def quantiles(bins: Keyed, shares: Array) -> Array:
+    """To within a bin."""
+    reached = np.cumsum(bins.sums[0]) / bins.sums[0].sum()
+    at_edges = np.column_stack([reached - bins.sums[0] / bins.sums[0].sum(), reached]).ravel()
+    return np.interp(shares, at_edges, np.column_stack([_edge(bins.keys), _edge(bins.keys + 1)]).ravel())
+
+
+@dataclass(frozen=True)
+class MedianSearch:
+    low: float
+    high: float
+    rough: float
+    to_go: float  # the weight from `low` up to the median
+    slack: float
+    spread: float  # the slope of the quantile function at the median
+
+    @classmethod
+    def of(cls, bins: Keyed, effective_rows: float) -> "MedianSearch":
+        reached = np.cumsum(bins.sums[0])
+        half, slack = reached[-1] / 2, reached[-1] * _ROUNDING
+        first, last = np.searchsorted(reached, [half - slack, half + slack])
+        reach = min(0.5, 1 / np.sqrt(effective_rows))  # Woodruff's window: two standard errors of a share
+        lower, rough, upper = quantiles(bins, np.array([0.5 - reach, 0.5, 0.5 + reach]))
+        low, high = _edge(np.array([bins.keys[first], bins.keys[last] + 1]))
+        return cls(low, high, rough, half - reached[first] + bins.sums[0][first], slack, (upper - lower) / (2 * reach))
+
+    def candidates(self, sizes: Array, weight: Array | None) -> Tally:
+        rows = np.flatnonzero((sizes >= self.low) & (sizes < self.high))
+        rows = rows[np.argsort(-sizes[rows])]
+        return Tally(sizes[rows], sizes[rows], [np.ones(len(rows)) if weight is None else weight[rows]])
+
+    def finish(self, candidates: Tally) -> tuple[float, float]:
+        """The median, midway between two values that split the weight evenly, and the most that it can be off."""
+        reached = np.cumsum(candidates.weights[0][::-1])
+        from_below = np.searchsorted(reached, [self.to_go - self.slack, self.to_go + self.slack])
+        cells = np.maximum(len(candidates) - 1 - from_below, 0)
+        return float(candidates.score[cells].mean()), float((candidates.top - candidates.score)[cells].max())

@@ -1,0 +1,67 @@
+"""The sums behind a regression's charts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporter.summaries.batch import Array, Batch
+from reporter.summaries.bins import even_bin
+from reporter.summaries.merging import Extent
+
+CELLS = 48  # along each side of a density
+_STRIP_BITS = 6
+STRIPS = CELLS << _STRIP_BITS  # narrow bins of the predicted value
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The axes that all models share. Values beyond them are counted at the edge."""
+
+    low: float
+    high: float
+    error_reach: float
+    as_points: bool
+
+    @classmethod
+    def of(cls, actual: Extent, predicted: Sequence[Extent], error_reach: float, as_points: bool) -> "Frame":
+        span, every = actual.high - actual.low or actual.magnitude or 1, Extent.merged([actual, *predicted])
+        # One wild prediction must not squeeze all other rows into a corner.
+        low, high = max(every.low, actual.low - span), min(every.high, actual.high + span)
+        margin = 0.02 * (high - low or span)
+        return cls(
+            low - margin, high + margin, 1.04 * min(error_reach, 2 * span) if error_reach > 1e-300 else span, as_points
+        )
+
+    def cell(self, values: Array) -> Array:
+        return even_bin(values, self.low, self.high, CELLS)
+
+    def strip(self, values: Array) -> Array:
+        return even_bin(values, self.low, self.high, STRIPS)
+
+    @staticmethod
+    def along(strip: Array, values: Array | None) -> Array:
+        return np.bincount(strip, values, STRIPS)
+
+
+@dataclass(frozen=True)
+class Picture:
+    fit: Array  # weights by cell of the predicted and the actual value
+    residuals: Array  # by cell of the error and the predicted value
+    bias: Array  # per strip: Σ w p, Σ w e, Σ w², Σ w² e, Σ w² e²
+    points: tuple[tuple[float, float], ...]  # actual and predicted
+
+
+def picture(frame: Frame, batch: Batch, predicted: Array, error: Array, actual_cell: Array, strip: Array) -> Picture:
+    def density(row: Array, column: Array) -> Array:
+        return np.bincount(row * CELLS + column, batch.weight, CELLS * CELLS).reshape(CELLS, CELLS)
+
+    predicted_cell, weighted = strip >> _STRIP_BITS, batch.weighted(error)
+    squared_weight = None if batch.weight is None else np.square(batch.weight)
+    along = [batch.weighted(predicted), weighted, squared_weight, batch.weighted(weighted), weighted * weighted]
+    return Picture(
+        density(predicted_cell, actual_cell),
+        density(even_bin(error, -frame.error_reach, frame.error_reach, CELLS), predicted_cell),
+        np.array([frame.along(strip, values) for values in along]),
+        tuple(zip(batch.actual.tolist(), predicted.tolist(), strict=True)) if frame.as_points else (),
+    )

@@ -1,0 +1,148 @@
+"""All that depends on the order of one score column, from a single walk down its tally."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporter.summaries.batch import Array, Batch
+from reporter.summaries.tally import Tally, sorted_pieces
+
+_TAIL = 0.004 * 0.7 ** np.arange(16)
+ROW_MARKS = np.sort(np.concatenate([np.arange(1, 200) / 200, _TAIL, 1 - _TAIL]))
+RECALL_MARKS = np.arange(1, 100) / 100
+
+
+@dataclass(frozen=True)
+class ScoreColumn:
+    """One model's scores for one class, and what must be known before they are walked."""
+
+    model: int
+    column: int
+    code: int
+    class_weights: Array
+    is_binary: bool
+
+    @property
+    def positives(self) -> float:
+        return float(self.class_weights[self.code])
+
+    @property
+    def negatives(self) -> float:
+        return float(self.class_weights.sum()) - self.positives
+
+    @property
+    def balancing(self) -> Array:
+        """Per class, the row weight that makes the other classes weigh the same, and 1 together."""
+        others = self.class_weights > 0
+        others[self.code] = False
+        return others / np.where(others, self.class_weights * others.sum(), 1)
+
+    def pieces(self, batch: Batch) -> Iterator[tuple[Tally, Array, Array | slice]]:
+        """The batch's tally in pieces, each with its row numbers and those rows' cells."""
+        balancing = self.balancing
+        for rows, score in sorted_pieces(batch.scores[self.model][self.column]):
+            actual = batch.actual.take(rows)
+            positive = (actual == self.code).astype(float)
+            weights = [positive, 1 - positive] + ([] if self.is_binary else [balancing.take(actual)])
+            if batch.weight is not None:
+                weight = batch.weight.take(rows)
+                weights = [row * weight for row in weights]
+            tally, cells = Tally.of_sorted(score, weights)
+            yield tally, rows, cells
+
+
+@dataclass(frozen=True)
+class Ranking:
+    auc: float
+    auc_balanced: float
+    average_precision: float
+    ks: float
+    coarse: Tally  # a few hundred cells with exact ends; the last row of weights is Σ weight × score
+    isotonic: Tally  # the blocks of the isotonic regression, which are the edges of the ROC curve's hull
+    auc_error: float  # the most that a coarsened tally can have moved the AUC
+
+
+def placements(tally: Tally, tp: Array, fp: Array, column: ScoreColumn) -> tuple[Array, Array]:
+    """Per cell, the share of the other class that a positive beats, and that a negative loses to. Ties count half."""
+    positive, negative = tally.weights[:2]
+    return 1 - (fp - negative / 2) / (column.negatives or 1), (tp - positive / 2) / (column.positives or 1)
+
+
+def pick_by_class(for_positive: Array, for_negative: Array, is_positive: Array) -> Array:
+    return for_negative + is_positive * (for_positive - for_negative)  # faster than `where` on a random mask
+
+
+class Walk:
+    """Takes a tally's pieces from the highest score down, and keeps only what is small."""
+
+    def __init__(self, column: ScoreColumn) -> None:
+        self.column = column
+        self._tp = self._fp = self._wins = self._balanced_wins = self._balanced = 0.0
+        self._precision = self._gap = self._mixed = 0.0
+        self._coarse: list[Tally] = []
+        self._blocks: list[Tally] = []
+
+    def add(self, tally: Tally) -> tuple[Array, Array]:
+        """Returns the positive and negative weight down to and including each cell."""
+        positive, negative = tally.weights[:2]
+        running = np.empty(len(tally), complex)  # one cumulative sum does both
+        running.real, running.imag = positive, negative
+        running[0] += complex(self._tp, self._fp)
+        np.cumsum(running, out=running)
+        tp, fp = running.real.copy(), running.imag.copy()
+        self._tp, self._fp = float(tp[-1]), float(fp[-1])
+        flagged, above = tp + fp, tp - positive / 2
+        self._wins += _dot(negative, above)
+        self._precision += _dot(positive, tp / flagged)
+        gap = tp * self.column.negatives - fp * self.column.positives
+        self._gap = max(self._gap, float(gap.max()), -float(gap.min()))
+        if tally.dropped_bits:
+            self._mixed += _dot(positive * (tally.top > tally.score), negative) / 2
+        if self.column.is_binary:
+            self._blocks.append(isotonic(tally))
+        else:
+            self._balanced_wins += _dot(tally.weights[2], above)
+            self._balanced += float(tally.weights[2].sum())
+        with_scores = Tally(tally.score, tally.top, [*tally.weights, (positive + negative) * tally.score])
+        self._coarse.append(self._thinned(with_scores, tp, flagged))
+        return tp, fp
+
+    def _thinned(self, tally: Tally, tp: Array, flagged: Array) -> Tally:
+        """Keeps whole the cell in which each mark falls, so that a straight line across it is exact."""
+        at_rows = np.searchsorted(flagged, ROW_MARKS * (self.column.positives + self.column.negatives))
+        at_recall = np.searchsorted(tp, RECALL_MARKS * self.column.positives)
+        is_start = np.zeros(len(tally) + 2, bool)
+        is_start[np.concatenate([[0], at_rows, at_rows + 1, at_recall, at_recall + 1])] = True
+        return tally.pooled(np.flatnonzero(is_start[:-2]))
+
+    def finish(self) -> Ranking:
+        coarse = Tally.joined(self._coarse)
+        if len(self._coarse) > 1:
+            coarse = self._thinned(coarse, np.cumsum(coarse.weights[0]), np.cumsum(sum(coarse.weights[:2])))
+        pairs = self._tp * self._fp or np.nan
+        return Ranking(
+            auc=min(self._wins / pairs, 1),
+            auc_balanced=min(self._balanced_wins / (self._tp * self._balanced or np.nan), 1),
+            average_precision=min(self._precision / self._tp if pairs > 0 else np.nan, 1),
+            ks=min(self._gap / pairs, 1),
+            coarse=coarse,
+            isotonic=isotonic(Tally.joined(self._blocks) if self._blocks else coarse),
+            auc_error=self._mixed / pairs if self._mixed else 0.0,
+        )
+
+
+def isotonic(tally: Tally) -> Tally:
+    """Pools cells until the share of positives falls with the score."""
+    from scipy.optimize import isotonic_regression
+
+    positive, negative = tally.weights[:2]
+    # Pooling every run that does not fall is a first step of the same algorithm, and leaves it little to do.
+    falls = np.flatnonzero(positive[:-1] * negative[1:] > positive[1:] * negative[:-1]) + 1
+    runs = Tally(tally.score, tally.top, [positive, negative]).pooled(np.concatenate([[0], falls]))
+    weight = runs.weights[0] + runs.weights[1]
+    return runs.pooled(isotonic_regression(runs.weights[0] / weight, weights=weight, increasing=False).blocks[:-1])
+
+
+def _dot(first: Array, second: Array) -> float:
+    return float(np.einsum("i,i", first, second))  # BLAS would split the sum by its number of threads

@@ -1,0 +1,167 @@
+"""The two passes over a regression's rows: find the means and ranges, then gather the sums around them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from reporter.progress import stage
+from reporter.summaries.batch import Array, Batch, Scope, Setup
+from reporter.summaries.groups import Dealing, Groups, RowLosses
+from reporter.summaries.median import MedianSearch, histogram, quantiles
+from reporter.summaries.merging import Extent, Keyed
+from reporter.summaries.pictures import Frame, Picture, picture
+from reporter.summaries.rows import Rows
+from reporter.summaries.summary import Census, Summary, every_scope
+from reporter.summaries.sums import Errors, Linearised, ModelSums, centred
+from reporter.summaries.tally import Tally
+
+MOST_POINTS = 1_000
+
+
+@dataclass(frozen=True)
+class _Column:
+    total: float
+    extent: Extent
+
+    @classmethod
+    def of(cls, values: Array, batch: Batch) -> "_Column":
+        return cls(float(batch.weighted(values).sum()), Extent.of(values))
+
+    def centre(self, census: Census) -> float:
+        """The mean; exactly the value where all are the same, so that no variation comes from rounding."""
+        return float(np.clip(self.total / census.weight, self.extent.low, self.extent.high))
+
+
+@dataclass(frozen=True)
+class _Outline:
+    census: Census
+    actual: _Column
+    absolute_actual: Extent
+    predicted: list[_Column]
+    absolute_errors: list[Extent]
+    histograms: list[Keyed]
+
+
+@dataclass(frozen=True)
+class _Sums:
+    errors: list[dict[str, Array]]  # the arrays of `Errors`, per model and then for the baseline
+    below_median: list[Array]
+    near_median: list[Tally]
+    row_losses: dict[str, RowLosses]
+    shapes: list[Array]
+    pictures: list[Picture]
+
+
+@dataclass(frozen=True)
+class NumberSummary(Summary):
+    frame: Frame
+    pictures: list[Picture]
+    smallest_actual: float  # in absolute value
+
+
+def summarise_numbers(
+    rows: Rows, setup: Setup, features: Sequence[int | None], points: bool
+) -> dict[Scope, NumberSummary]:
+    stage("finding ranges")
+    outlines: dict[Scope, _Outline] = rows.total(dict.fromkeys(every_scope(setup), partial(_outline, setup)))
+    whole = outlines[None]
+    typical_error = max(float(quantiles(bins, np.array([0.995]))[0]) for bins in whole.histograms)
+    as_points = points and whole.census.rows <= MOST_POINTS
+    reach = max(each.high for each in whole.absolute_errors) if as_points else typical_error
+    frame = Frame.of(whole.actual.extent, [each.extent for each in whole.predicted], reach, as_points)
+
+    stage("summing errors")
+    dealings = {scope: Dealing.of(setup, each.census.rows, scope is None) for scope, each in outlines.items()}
+    searches = {
+        scope: [MedianSearch.of(bins, each.census.effective_rows) for bins in each.histograms]
+        for scope, each in outlines.items()
+    }
+    jobs = {
+        scope: partial(
+            _sums, setup, replace(outline, histograms=[]), dealings[scope], searches[scope], frame, not scope
+        )
+        for scope, outline in outlines.items()
+    }
+    summaries = {}
+    for scope, sums in rows.total(jobs).items():
+        outline, weight = outlines[scope], sums.errors[0]["weight"]
+        models, bound = [], 0.0
+        for number, search in enumerate(searches[scope]):
+            median, off = search.finish(sums.near_median[number])
+            errors = Errors(
+                **sums.errors[number],
+                largest=outline.absolute_errors[number].high,
+                median=Linearised((median,), centred(-search.spread * sums.below_median[number], weight)),
+                rows=outline.census.rows,
+                features=features[number],
+            )
+            models.append(ModelSums(errors=errors))
+            bound = max(bound, off)
+        summaries[scope] = NumberSummary(
+            census=outline.census,
+            dealing=dealings[scope],
+            group_weight=weight,
+            models=models,
+            baseline=None if scope else ModelSums(errors=Errors(**sums.errors[-1])),
+            row_losses=sums.row_losses,
+            shapes=sums.shapes,
+            error_bound=bound,
+            frame=frame,
+            pictures=sums.pictures,
+            smallest_actual=outline.absolute_actual.low,
+        )
+    return summaries
+
+
+def _outline(setup: Setup, batch: Batch) -> _Outline:
+    sizes = [np.abs(batch.actual - predicted) for (predicted,) in batch.scores]
+    return _Outline(
+        Census.of(batch, setup),
+        _Column.of(batch.actual, batch),
+        Extent.of(np.abs(batch.actual)),
+        [_Column.of(predicted, batch) for (predicted,) in batch.scores],
+        [Extent.of(each) for each in sizes],
+        [histogram(each, batch.weight) for each in sizes],
+    )
+
+
+def _sums(
+    setup: Setup,
+    outline: _Outline,
+    dealing: Dealing,
+    searches: list[MedianSearch],
+    frame: Frame,
+    is_whole: bool,
+    batch: Batch,
+) -> _Sums:
+    groups, actual, mean = Groups(batch, dealing), batch.actual, outline.actual.centre(outline.census)
+    y = actual - mean
+    with np.errstate(over="ignore"):
+        inverse = 1 / actual if outline.absolute_actual.low > 1e-200 else np.full(len(batch), np.nan)
+    shared = {"actual": actual, "absolute_actual": np.abs(actual), "y": y, "yy": y * y}
+    shared = {name: groups.sum(values) for name, values in shared.items()} | {"weight": groups.weight}
+    absolute: dict[int, Array] = {}
+    squared: dict[int, Array] = {}
+
+    def error_sums(number: int, error: Array, p: Array) -> dict[str, Array]:
+        absolute[number], squared[number], relative = np.abs(error), error * error, error * inverse
+        rows = {"p": p, "pp": p * p, "yp": y * p, "ee": np.square(y - p), "error": error, "relative": relative}
+        rows |= {"absolute": absolute[number], "squared": squared[number], "absolute_relative": np.abs(relative)}
+        return shared | {name: groups.sum(values) for name, values in rows.items()}
+
+    sums = _Sums([], [], [], {}, [], [])
+    actual_cell = frame.cell(actual)
+    for number, ((predicted,), search) in enumerate(zip(batch.scores, searches, strict=True)):
+        error, strip = actual - predicted, frame.strip(predicted)
+        sums.errors.append(error_sums(number, error, predicted - outline.predicted[number].centre(outline.census)))
+        sums.below_median.append(groups.sum(absolute[number] <= search.rough))
+        sums.near_median.append(search.candidates(absolute[number], batch.weight))
+        sums.shapes.append(frame.along(strip, batch.weight))
+        if is_whole:
+            sums.pictures.append(picture(frame, batch, predicted, error, actual_cell, strip))
+    sums.row_losses.update(mse=RowLosses.of(squared, batch, setup), mae=RowLosses.of(absolute, batch, setup))
+    if is_whole:
+        sums.errors.append(error_sums(-1, y, np.zeros(len(batch))))
+    return sums

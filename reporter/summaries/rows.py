@@ -1,0 +1,54 @@
+"""Where the rows live. The summaries ask only for these two operations, which Spark offers too."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any, Protocol
+
+import numpy as np
+
+from reporter.parallel import in_threads
+from reporter.summaries.batch import Batch, Job, Scope
+from reporter.summaries.merging import merge_stream
+from reporter.summaries.ranking import Ranking, ScoreColumn, Walk, pick_by_class, placements
+
+BATCH_ROWS = 1 << 16
+
+
+class Rows(Protocol):
+    def total(self, jobs: Mapping[Scope, Job]) -> dict[Scope, Any]:
+        """Run each scope's job on that scope's batches, and merge. Scopes with no rows are left out."""
+
+    def rank(self, columns: Sequence[tuple[Scope, ScoreColumn]]) -> list[Ranking]:
+        """Rank each column. From then on, batches carry the placements of binary models."""
+
+
+class LocalRows:
+    def __init__(self, whole: Batch) -> None:
+        self.whole = whole
+        self._scopes: dict[Scope, Batch] = {None: whole, **whole.by_level()}
+
+    def _batches(self, scope: Scope) -> Iterator[Batch]:
+        rows = self._scopes[scope]
+        for start in range(0, len(rows), BATCH_ROWS):
+            yield rows.pick(slice(start, start + BATCH_ROWS), seed=start)
+
+    def total(self, jobs: Mapping[Scope, Job]) -> dict[Scope, Any]:
+        work = [(scope, batch) for scope in jobs if scope in self._scopes for batch in self._batches(scope)]
+        done = in_threads(lambda item: (item[0], jobs[item[0]](item[1])), work)
+        return {scope: merge_stream(part for _, part in parts) for scope, parts in groupby(done, lambda item: item[0])}
+
+    def rank(self, columns: Sequence[tuple[Scope, ScoreColumn]]) -> list[Ranking]:
+        return list(in_threads(lambda item: self._rank(self._scopes[item[0]], item[1]), columns))
+
+    @staticmethod
+    def _rank(batch: Batch, column: ScoreColumn) -> Ranking:
+        walk, placed = Walk(column), np.empty(len(batch) * column.is_binary, np.float32)
+        for tally, rows, cells in column.pieces(batch):
+            tp, fp = walk.add(tally)
+            if column.is_binary:
+                for_positive, for_negative = placements(tally, tp, fp, column)
+                is_positive = batch.actual.take(rows) == column.code
+                placed[rows] = pick_by_class(for_positive[cells], for_negative[cells], is_positive).astype(np.float32)
+        if column.is_binary:
+            batch.placements[column.model] = placed
+        return walk.finish()

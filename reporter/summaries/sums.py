@@ -1,0 +1,124 @@
+"""The sums that metrics are written over.
+
+Every array has a leading axis. In a summary it runs over groups of rows; in a metric it runs over the whole data
+(first) and its resamples, so a metric written once gives its value and its interval.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from reporter.summaries.batch import Array
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Weights by class, on the last axis. Each class in turn is taken as the positive one."""
+
+    actual: Array
+    predicted: Array
+    tp: Array
+
+    @cached_property
+    def total(self) -> Array:
+        return self.actual.sum(axis=-1, keepdims=True)
+
+    @cached_property
+    def other_actual(self) -> Array:
+        return self.total - self.actual
+
+    @cached_property
+    def other_predicted(self) -> Array:
+        return self.predicted.sum(axis=-1, keepdims=True) - self.predicted
+
+    @cached_property
+    def tn(self) -> Array:
+        return np.maximum(self.other_actual - (self.predicted - self.tp), 0)
+
+
+@dataclass(frozen=True)
+class Linearised:
+    """A statistic that is no function of sums: its exact values, and the sums of the rows' influence on them."""
+
+    exact: tuple[float, ...]
+    influence: Array
+
+    def at(self, weight: Array) -> Array:
+        return np.array(self.exact) + (self.influence - self.influence[0]) / weight[:, None]
+
+
+@dataclass(frozen=True)
+class Ranks:
+    """A value per scored class."""
+
+    weight: Array
+    auc: Linearised
+    average_precision: Linearised
+    ks: Linearised
+    auc_balanced: Linearised | None  # against the other classes weighted equally
+
+
+@dataclass(frozen=True)
+class Losses:
+    weight: Array
+    log_loss: Array
+    brier: Array
+
+
+@dataclass(frozen=True)
+class Calibration:
+    weight: Array
+    slope: Linearised
+    intercept: Linearised
+    miscalibration: float
+    discrimination: float
+
+
+@dataclass(frozen=True)
+class Errors:
+    """`y`, `p` and `e` are the actual, the prediction and the error, each less its mean, which keeps squares exact."""
+
+    weight: Array
+    actual: Array
+    absolute_actual: Array
+    y: Array
+    yy: Array
+    p: Array
+    pp: Array
+    yp: Array
+    ee: Array
+    error: Array
+    absolute: Array
+    squared: Array
+    relative: Array
+    absolute_relative: Array
+    largest: float = np.nan
+    median: Linearised | None = None
+    rows: int = 0
+    features: int | None = None
+
+
+@dataclass(frozen=True)
+class ModelSums:
+    counts: Counts | None = None
+    ranks: Ranks | None = None
+    losses: Losses | None = None
+    calibration: Calibration | None = None
+    errors: Errors | None = None
+
+
+def map_arrays(change: Callable[[Array], Array], sums: Any) -> Any:
+    if isinstance(sums, np.ndarray):
+        return change(sums)
+    if is_dataclass(sums) and not isinstance(sums, type):
+        return replace(sums, **{name: map_arrays(change, getattr(sums, name)) for name in sums.__dataclass_fields__})
+    return sums
+
+
+def centred(influence: Array, weight: Array) -> Array:
+    """Group sums of influence, as columns, shifted to a mean of 0: a coarse tally leaves them slightly off."""
+    influence = influence.reshape(len(weight), -1)
+    return influence - weight[:, None] * (influence.sum(axis=0) / weight.sum())

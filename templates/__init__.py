@@ -1,0 +1,1 @@
+"""Templates, styles, fonts and translations of the report."""
