@@ -27,6 +27,12 @@ def number(value: float | None, decimals: int | None = None, sign: bool = False)
     return text.replace("e-0", "e-").replace("e+0", "e+").replace("-", "−")
 
 
+def about(value: float) -> str:
+    """To two significant digits."""
+    decimals = 1 - math.floor(math.log10(abs(value) or 1))
+    return number(round(value, decimals), max(decimals, 0))
+
+
 def count(value: float) -> str:
     """A number of rows, or a sum of weights."""
     return f"{value:,.0f}" if value == round(value) else number(value, decimals_for([value], 2))

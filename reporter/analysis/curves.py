@@ -47,16 +47,17 @@ def curves(summary: ClassSummary, setup: Setup) -> list[Curve]:
     found = []
     for number, code, ranking in charted(summary, setup):
         tp, fp = _reached(ranking)
-        flagged, recall, fallout = (tp + fp) / (tp[-1] + fp[-1]), tp / tp[-1], fp / fp[-1]
-        precision = np.append(tp[1] / (tp[1] + fp[1]), tp[1:] / (tp[1:] + fp[1:]))
-        kept = np.arange(len(tp))
-        if len(kept) > MOST_POINTS:  # evenly along the ROC curve, with both ends of any long straight piece
-            kept = np.searchsorted(recall + fallout, np.linspace(0, 2, MOST_POINTS))
-            straight = np.flatnonzero(np.diff(recall + fallout) > 4 / MOST_POINTS)
-            kept = np.unique(np.concatenate([kept, straight]).clip(0, len(tp) - 1))
-            precision[0] = precision[kept[1]]
-        lift = precision * (tp[-1] + fp[-1]) / tp[-1]
-        points = (drawn(values[kept]) for values in (flagged, recall, fallout, precision, lift))
+        along = tp / tp[-1] + fp / fp[-1]
+        # Real corners, evenly along the ROC curve. A long run of ties is straight there but bent in the other
+        # charts, so it gets its two ends and points in between.
+        even = np.linspace(0, 2, MOST_POINTS)
+        corners = np.searchsorted(along, even).clip(0, len(along) - 1)
+        is_long = np.append(False, np.diff(along) > 4 / MOST_POINTS)
+        places = np.unique(np.concatenate([along[corners], along[:-1][is_long[1:]], even[is_long[corners]]]))
+        tp, fp = np.interp(places, along, tp), np.interp(places, along, fp)
+        precision = tp[1:] / (tp[1:] + fp[1:])
+        precision, total = np.append(precision[0], precision), tp[-1] + fp[-1]
+        points = map(drawn, ((tp + fp) / total, tp / tp[-1], fp / fp[-1], precision, precision * total / tp[-1]))
         found.append(Curve(setup.models[number].name, setup.classes[code], *points))
     return found
 

@@ -99,7 +99,7 @@ def _power(e: Evidence, row: Difference) -> Phrase:
     return phrase(
         "With {rows}, the smallest difference that could reliably have been shown is about {size}.",
         rows=rows_phrase(e.rows),
-        size=figures.number(row.detectable, figures.decimals_for([row.detectable], 1) + (row.detectable < 0.1)),
+        size=figures.about(row.detectable),
     )
 
 

@@ -69,7 +69,7 @@ def summarise_numbers(
     whole = outlines[None]
     typical_error = max(float(quantiles(bins, np.array([0.995]))[0]) for bins in whole.histograms)
     as_points = points and whole.census.rows <= MOST_POINTS
-    reach = max(each.high for each in whole.absolute_errors) if as_points else typical_error
+    reach = min(max(each.high for each in whole.absolute_errors), (1.5 if as_points else 1) * typical_error or np.inf)
     frame = Frame.of(whole.actual.extent, [each.extent for each in whole.predicted], reach, as_points)
 
     stage("summing errors")
@@ -163,5 +163,6 @@ def _sums(
             sums.pictures.append(picture(frame, batch, predicted, error, actual_cell, strip))
     sums.row_losses.update(mse=RowLosses.of(squared, batch, setup), mae=RowLosses.of(absolute, batch, setup))
     if is_whole:
-        sums.errors.append(error_sums(-1, y, np.zeros(len(batch))))
+        baseline = error_sums(-1, y, np.zeros(len(batch)))
+        sums.errors.append(baseline | {"error": 0 * baseline["error"]})  # the mean has no bias but for rounding
     return sums

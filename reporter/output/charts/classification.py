@@ -7,9 +7,7 @@ from reporter.comparison import Curve, Reliability
 from reporter.output.charts.spec import (
     GUIDE,
     HALF,
-    PAGE_ONE_HEIGHT,
     THIRD,
-    THIRTY,
     Axis,
     Cells,
     Chart,
@@ -17,11 +15,12 @@ from reporter.output.charts.spec import (
     Mark,
     Panel,
     Range,
-    Values,
     around,
+    for_page_one,
     histogram,
     scale,
     shortened,
+    width_for,
 )
 from reporter.output.tables.classes import MOST_MATRIX_CLASSES, confusion_shades
 from reporter.output.tables.measures import shown_classes
@@ -47,13 +46,11 @@ def charts(view: View) -> list[Chart]:
         named[name] for name in ("roc", "reliability", "precision-recall") if name in named and view.result.positive
     ]
     small = small or [by_class(view, key) for key in ("recall", "precision") if key in view.keys]
-    return [*(for_page_one(chart, place) for place, chart in enumerate(small[:2], 1)), *found]
-
-
-def for_page_one(chart: Chart, place: int) -> Chart:
-    panel = replace(chart.panels[0], width=THIRTY, height=PAGE_ONE_HEIGHT, title="")
-    x, y = (scale(axis.label, axis.low, axis.high, 4) if axis.is_numeric else axis for axis in (panel.x, panel.y))
-    return replace(chart, name=f"summary-{place}", panels=[replace(panel, x=x, y=y)], notes=[])
+    on_page_one = [
+        replace(chart, name=f"summary-{place}", panels=[for_page_one(view, chart.panels[0])], notes=[])
+        for place, chart in enumerate(small[:2], 1)
+    ]
+    return on_page_one + found
 
 
 def _unit(label: str) -> Axis:
@@ -62,13 +59,22 @@ def _unit(label: str) -> Axis:
 
 def _per_class(view: View, rows: Sequence[Curve | Reliability], lines: Sequence[Line], panel: Panel) -> list[Panel]:
     """The lines in one panel for a binary task, and in a panel per class otherwise."""
-    panels = []
+    panels, width = [], width_for(len({row.class_name for row in rows}))
     for name in view.result.classes:
         own: list[Mark] = [line for row, line in zip(rows, lines, strict=True) if row.class_name == name]
         if own and view.result.positive is not None:
             panels.append(replace(panel, marks=panel.marks + own))
         elif own:
-            panels.append(replace(panel, marks=panel.marks + own, width=THIRD, height=112, title=name, follows=""))
+            panels.append(
+                replace(
+                    panel,
+                    marks=panel.marks + own,
+                    width=width,
+                    height=112 if width == THIRD else 130,
+                    title=name,
+                    follows="",
+                )
+            )
     return panels
 
 
@@ -83,11 +89,6 @@ def _diagonal(label: str) -> Line:
     return Line([0, 1], [0, 1], label=label, dashes=GUIDE)
 
 
-def _steps(x: Values, y: Values) -> tuple[Values, Values]:
-    """Each y holds from the x before it."""
-    return [value for value in x for _ in range(2)][1:-1], [value for value in y[1:] for _ in range(2)]
-
-
 def roc(view: View) -> Chart:
     _, curves = view._, view.result.curves
     lines = [Line(curve.false_positive_rate, curve.recall, view.number_of[curve.model]) for curve in curves]
@@ -100,9 +101,7 @@ def roc(view: View) -> Chart:
 
 def precision_recall(view: View) -> Chart:
     _, curves = view._, view.result.curves
-    # Between few points a straight line would flatter the model, so those are joined in steps.
-    points = [_steps(c.recall, c.precision) if len(c.recall) < 40 else (c.recall, c.precision) for c in curves]
-    lines = [Line(*each, view.number_of[curve.model]) for curve, each in zip(curves, points, strict=True)]
+    lines = [Line(curve.recall, curve.precision, view.number_of[curve.model]) for curve in curves]
     panel = Panel(_unit(_("Recall")), _unit(_("Precision")), [], follows="recall precision")
     panels = _per_class(view, curves, lines, panel)
     for each in panels:
@@ -158,7 +157,9 @@ def distributions(view: View) -> Chart:
             else Line(*histogram(each), label=each.class_name or "", dashes=())
             for each in own
         ]
-        panels.append(Panel(around(_("Score"), own[0].edges, 4), y, marks, THIRD, 78, model, number))
+        panels.append(
+            Panel(around(_("Score"), own[0].edges, 4), y, marks, width_for(len(result.models)), 78, model, number)
+        )
     caption = _(
         "The coloured area is the class {name}. The less the two overlap, the better.", name=result.positive or ""
     )
@@ -244,7 +245,8 @@ def by_class(view: View, key: str) -> Chart:
         for number, model in enumerate(models):
             if (row := view.estimate(model, key, name)) and row.value is not None:
                 at = -place - 0.6 * ((number + 0.5) / len(models) - 0.5)
-                marks.append(Range(at, row.value, (None, None), number, tip=f"{name}: {row.value:.4f}"))
+                ends = (row.low, row.high) if len(models) * len(classes) <= 20 else (None, None)
+                marks.append(Range(at, row.value, (None, None), number, ends, tip=f"{name}: {row.value:.4f}"))
     y = Axis("", 0.4 - len(classes), 0.6, {-place: shortened(name, 5.5) for place, name in enumerate(classes)})
     caption = _("Further right is better.")
     if len(classes) < len(view.result.classes):

@@ -1,6 +1,7 @@
 """The forest plot, and the charts by segment and over time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from reporter import figures
 from reporter.comparison import Difference, Estimate, Segment
@@ -8,7 +9,6 @@ from reporter.metrics import METRICS
 from reporter.output.charts.spec import (
     FORTY,
     HALF,
-    PAGE_ONE_HEIGHT,
     Axis,
     Chart,
     Line,
@@ -17,6 +17,7 @@ from reporter.output.charts.spec import (
     Panel,
     Range,
     around,
+    page_one_height,
     shortened,
     text_width,
 )
@@ -75,18 +76,18 @@ def forest(view: View) -> Chart:
     tested = [row for row in view.differences(view.primary) if row.difference is not None]
     own = [row for model in result.models if (row := view.estimate(model, view.primary)) and row.value is not None]
     rows: Sequence[Difference | Estimate] = tested or own
-    marks: list[Mark] = []
+    ranges = [mark for place, row in enumerate(rows) for mark in _range(view, row, -place)]
+    spare = max(0, 3 - len(rows)) / 2
+    x, y = _axis(view, ranges, bool(tested), 5), Axis("", 0.55 - len(rows) - spare, 0.75 + spare, {})
+    height = max(page_one_height(view), 18 * len(rows))
+    marks = _guides(view, y) if tested else []
     for place, row in enumerate(rows):
         outcome, model = view.outcome(row) if isinstance(row, Difference) else "", view.number_of[row.model]
-        marks += _range(view, row, -place)
-        marks.append(Note(shortened(row.model, 23 - text_width(outcome)), 0, 0.42 - place, model))
-        marks += [Note(outcome, 1, 0.42 - place, model, is_muted=True)] if outcome else []
-    spare = max(0, 4 - len(rows)) / 2
-    y = Axis("", 0.6 - len(rows) - spare, 0.75 + spare, {})
-    x = _axis(view, marks, bool(tested), 5)
-    panel = Panel(
-        x, y, (_guides(view, y) if tested else []) + marks, FORTY, max(PAGE_ONE_HEIGHT, 17 * len(rows)), has_grid=False
-    )
+        above = 7.5 * (y.high - y.low) / height - place
+        marks.append(Note(shortened(row.model, 23 - text_width(outcome)), 0, above, model))
+        marks += [Note(outcome, 1, above, model, is_muted=True)] if outcome else []
+    y = replace(y, ticks={-place: "" for place in range(len(rows))})
+    panel = Panel(x, y, marks + ranges, FORTY, height)
     if not tested:
         caption = _("The line is the {level} interval.", level=view.level)
         return Chart("forest", view.name(view.primary), caption, [panel] if rows else [], False)

@@ -100,7 +100,7 @@ def draw(axes: Axes, panel: Panel, theme: Theme) -> list[tuple[Mark, Artist]]:
     axes.xaxis.set_label_coords(0.5, -14 / panel.height)
     axes.yaxis.set_label_coords((9.5 - box.left) / width, 0.5)
     axes.set_title(shortened(printable(panel.title), width / (SIZE + 0.5)), y=1, pad=4, x=0, ha="left")
-    axes.spines["left"].set_visible(bool(panel.y.ticks))
+    axes.spines["left"].set_visible(any(panel.y.ticks.values()))
     added = [(mark, artist) for mark in panel.marks for artist in _artists(axes, panel, mark, theme)]
     for _, artist in added:
         axes.add_artist(artist).set_clip_on(False)

@@ -1,12 +1,9 @@
 """The charts of a regression."""
 
-from dataclasses import replace
-
 from reporter import figures
 from reporter.comparison import Scatter
 from reporter.output.charts.spec import (
     GUIDE,
-    PAGE_ONE_HEIGHT,
     THIRD,
     THIRTY,
     Cells,
@@ -18,9 +15,12 @@ from reporter.output.charts.spec import (
     Panel,
     Range,
     around,
+    for_page_one,
     histogram,
+    page_one_height,
     scale,
     shortened,
+    width_for,
 )
 from reporter.output.view import View
 
@@ -28,7 +28,7 @@ from reporter.output.view import View
 def charts(view: View) -> list[Chart]:
     _, result = view._, view.result
     fits, leader = fit(view), view.number_of[result.verdict.leader or result.models[0]]
-    best = replace(fits.panels[leader], width=THIRTY, height=PAGE_ONE_HEIGHT, title="")
+    best = for_page_one(view, fits.panels[leader])
     title = _("Fit of {model}", model=shortened(result.models[leader], 12))
     first = Chart("summary-1", title, _("Closer to the dashed line is better."), [best], False)
     return [first, bias_summary(view), fits, residuals(view), errors(view), bias(view)]
@@ -37,14 +37,16 @@ def charts(view: View) -> list[Chart]:
 def _scatter(view: View, scatter: Scatter, x: str, y: str, more: list[Mark]) -> Panel:
     number = view.number_of[scatter.model]
     rows: Mark = Cells(scatter.shade, number) if scatter.shade else Dots(scatter.x, scatter.y, number)
-    return Panel(
-        scale(x, *scatter.x_range, 4), scale(y, *scatter.y_range, 5), [rows, *more], THIRD, 116, scatter.model, number
-    )
+    width = width_for(len(view.result.models))
+    ticks, height = (4, 116) if width == THIRD else (6, 150)
+    axes = scale(x, *scatter.x_range, ticks), scale(y, *scatter.y_range, ticks + 1)
+    return Panel(*axes, [rows, *more], width, height, scatter.model, number)
 
 
 def _density_note(view: View) -> list[str]:
-    note = view._("Darker cells hold more rows, on a logarithmic scale. Rows beyond the axes are drawn at the edge.")
-    return [note] if view.result.scatters[0].shade else []
+    _ = view._
+    shading = [_("Darker cells hold more rows, on a logarithmic scale.")] if view.result.scatters[0].shade else []
+    return [*shading, _("Any rows beyond the axes are drawn at the edge.")]
 
 
 def fit(view: View) -> Chart:
@@ -82,7 +84,7 @@ def errors(view: View) -> Chart:
             Line(*histogram(each), number, dashes=(), is_filled=True),
             Line([0, 0], [0, y.high], dashes=GUIDE),
         ]
-        panels.append(Panel(x, y, marks, THIRD, 78, each.model, number))
+        panels.append(Panel(x, y, marks, width_for(len(every)), 78, each.model, number))
     caption = _("Narrow and centred on 0 is good. The outermost bars hold all errors beyond them.")
     return Chart("errors", _("Distribution of the errors"), caption, panels, False)
 
@@ -104,7 +106,17 @@ def bias(view: View) -> Chart:
             )
             for band in own
         ]
-        panels.append(Panel(x, y, [Line([x.low, x.high], [0, 0], dashes=GUIDE), *marks], THIRD, 90, model, number))
+        panels.append(
+            Panel(
+                x,
+                y,
+                [Line([x.low, x.high], [0, 0], dashes=GUIDE), *marks],
+                width_for(len(view.result.models)),
+                90,
+                model,
+                number,
+            )
+        )
     caption = _(
         "The mean error in each band of predictions, with its {level} interval. Above 0 they are too low.",
         level=view.level,
@@ -125,5 +137,5 @@ def bias_summary(view: View) -> Chart:
         )
         for model, own in view.by_model(bands).items()
     ]
-    panel = Panel(x, y, [Line([x.low, x.high], [0, 0], dashes=GUIDE), *marks], THIRTY, PAGE_ONE_HEIGHT)
+    panel = Panel(x, y, [Line([x.low, x.high], [0, 0], dashes=GUIDE), *marks], THIRTY, page_one_height(view))
     return Chart("summary-2", _("Bias"), _("Above 0, the predictions are too low."), [panel])

@@ -3,13 +3,13 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reporter import figures
 from reporter.comparison import Distribution
+from reporter.output.view import View
 
-PAGE_ONE_HEIGHT = 108
 GUIDE = (3, 2)  # dashes
 THIRD, HALF, FORTY, THIRTY = 160, 243, 192, 144  # widths in points; the page's text is 499 wide
 Values = Sequence[float | None]
@@ -124,6 +124,20 @@ class Chart:
                     cells = ((x, y, int(shade)) for y, row in enumerate(mark.shade) for x, shade in enumerate(row))
                     rows += [about | {"column": x, "row": y, "shade": shade} for x, y, shade in cells if shade]
         return rows
+
+
+def page_one_height(view: View) -> int:
+    return 104 if view.is_crowded() else 140
+
+
+def for_page_one(view: View, panel: Panel) -> Panel:
+    x, y = (scale(axis.label, axis.low, axis.high, 4) if axis.is_numeric else axis for axis in (panel.x, panel.y))
+    return replace(panel, x=x, y=y, width=THIRTY, height=page_one_height(view), title="", model=None)
+
+
+def width_for(panels: int) -> int:
+    """Two panels across where three would leave one alone."""
+    return HALF if panels in (1, 2, 4) else THIRD
 
 
 def scale(label: str, low: float, high: float, most: int = 6, percent: bool = False) -> Axis:

@@ -49,6 +49,8 @@ def matrices_across(view: View) -> int:
     widest = max(len(figures.count(count)) for count in view.result.class_counts)
     longest = max(map(len, view.result.classes))
     needed = (len(view.result.classes) + 1) * max(widest + 2, min(longest, 14) + 1, 8)
+    if len(view.result.models) == 4 and needed <= 58:
+        return 4 if needed <= 27 else 2
     return 3 if needed <= 36 else 2 if needed <= 58 else 1
 
 
