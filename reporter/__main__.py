@@ -18,13 +18,14 @@ class _WithoutPandas:
 
 def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the work is spread over threads already
+    sys.setswitchinterval(2e-4)  # a thread that is back from numpy should not wait long behind an import
     gc.disable()  # almost all memory is arrays, which are freed without it
     if not any(argument.startswith(("--spark", "--config")) for argument in sys.argv):
         sys.meta_path.insert(0, _WithoutPandas())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    status = main(sys.argv[1:])
+    status = main(sys.argv[1:], is_own_process=True)
     gc.freeze()  # spares the collection that Python runs at exit
     sys.exit(status)
 

@@ -1,6 +1,8 @@
 """`compare` and `load`: the way from data to a result."""
 
 import os
+from concurrent.futures import Executor
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,8 @@ from reporter.config import read_config
 from reporter.errors import InputError
 from reporter.options import Options, options_from
 from reporter.output.files import check_outputs, read_bytes, write_all
+from reporter.parallel import in_background
+from reporter.progress import stage
 from reporter.reading.predictions import Predictions, read
 from reporter.reading.sources import is_path, items_of, open_locally
 from reporter.result import Result
@@ -44,15 +48,15 @@ class Review:
             opener = spark_opener(self.options.spark)
         return read(self.items, self.truth, self.arrays, self.options, opener)
 
-    def run(self, outputs: list[str]) -> Result:
+    def run(self, outputs: list[str], helper: Executor | None = None) -> Result:
         """Compares, and writes the reports and the options' own files: all of them, or none."""
         options = self.options
         check_outputs(outputs, [options.errors_out, options.predictions_out], self.inputs)
         notes = _notes(Path(options.notes)) if options.notes else None
+        # The analysis loads scipy, which takes as long as reading a large file, so the two overlap.
+        loading = in_background(import_module, "reporter.analysis.assemble")
         predictions = self.read()
-
-        from reporter.analysis.assemble import analyse
-
+        analyse = loading.result().analyse
         result = Result(analyse(predictions, options, notes), options.theme, self.inputs)
         files = {}
         if options.predictions_out:
@@ -60,7 +64,9 @@ class Review:
 
             files[Path(options.predictions_out)] = predictions_csv(predictions.setup, predictions.rows)
         del predictions  # the rows' memory is free before the charts need theirs
-        write_all(files | result.files(outputs, options), self.inputs)
+        stage("drawing")
+        files |= helper.submit(result.files, outputs, options).result() if helper else result.files(outputs, options)
+        write_all(files, self.inputs)
         return result
 
 

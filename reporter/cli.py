@@ -64,13 +64,19 @@ def _parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
     return arguments[0], vars(commands[arguments[0]].parse_intermixed_args(arguments[1:]))
 
 
-def main(arguments: Sequence[str]) -> int:
-    try:
-        command, values = _parse(arguments)
+def _run(command: str, values: dict[str, Any], is_own_process: bool) -> int:
+    from reporter.output.helper import drawing_helper
 
+    wanted = values["out"] or [".html"] if is_own_process and command == "compare" else []
+    with drawing_helper(wanted) as helper:
         from reporter import commands
 
-        return getattr(commands, command)(**values)
+        return getattr(commands, command)(**values, **({"helper": helper} if command == "compare" else {}))
+
+
+def main(arguments: Sequence[str], is_own_process: bool = False) -> int:
+    try:
+        return _run(*_parse(arguments), is_own_process)
     except InputError as error:
         from reporter.output.escaping import printable
 

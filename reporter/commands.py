@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +31,12 @@ def _tell(notices: Iterable[Notice]) -> None:
         print(f"reporter: {printable(notice.text)}", file=sys.stderr)
 
 
-def compare(files: list[str], config: str | None, out: list[str] | None, **options: Any) -> int:
+def compare(
+    files: list[str], config: str | None, out: list[str] | None, helper: Executor | None, **options: Any
+) -> int:
     review = _review(files, config, options)
     with progress.shown():
-        result = review.run(out or review.outputs or DEFAULT_OUTPUT)
+        result = review.run(out or review.outputs or DEFAULT_OUTPUT, helper)
     _tell(result.notices)
     print(terminal.summary(result.comparison))
     return DONE if result.passed else NOT_MET

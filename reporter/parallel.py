@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -22,3 +22,10 @@ def in_threads(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterat
         yield from pool.map(work, items)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_background(work: Callable[[Item], Outcome], item: Item) -> Future[Outcome]:
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work, item)
+    pool.shutdown(wait=False)
+    return future

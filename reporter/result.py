@@ -15,7 +15,6 @@ from reporter.errors import InputError, listed, quoted
 from reporter.options import Options
 from reporter.output.files import check_outputs, write_all
 from reporter.output.terminal import summary
-from reporter.progress import stage
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -89,7 +88,6 @@ class Result:
 
     def files(self, outputs: Sequence[str], options: Options) -> dict[Path, bytes]:
         """The content of each report, and of the charts and the E table where the options ask for them."""
-        stage("drawing")
         files = {Path(path): self._rendered(Path(path).suffix.lower()) for path in outputs}
         if options.errors_out:
             from reporter.output.alteryx import errors_csv

@@ -4,7 +4,9 @@ import base64
 import gzip
 import re
 from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -14,7 +16,7 @@ from reporter.errors import InputError
 from reporter.options import flag
 from reporter.output import fonts
 from reporter.output.charts.inline import inline_svgs
-from reporter.output.charts.spec import Chart
+from reporter.output.charts.spec import Chart, Line, Panel, scale
 from reporter.output.escaping import printable
 from reporter.output.tables import classes, differences, measures
 from reporter.output.theme import Theme
@@ -39,30 +41,47 @@ def _notes(text: str) -> Markup:
     return Markup(parser.renderer.render(tokens, parser.options, {}))
 
 
+@cache
+def _templates(theme_folder: Path | None) -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([*filter(None, [theme_folder]), str(files("reporter.templates"))]),
+        autoescape=True,
+        finalize=_as_text,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return templates
+
+
+def warm_up() -> None:
+    """Does ahead of time what the first page would otherwise wait for."""
+    for name in _templates(None).list_templates(["html"]):
+        _templates(None).get_template(name)
+    axis = scale("0", 0, 1)
+    inline_svgs([Chart("", "", "", [Panel(axis, axis, [])])], Theme())
+
+
 class Page:
     def __init__(self, view: View, theme: Theme, charts: Mapping[str, Chart]) -> None:
         self.view, self.theme, self.charts = view, theme, charts
         self._svgs = inline_svgs(list(charts.values()), theme)
-        own = jinja2.FileSystemLoader(str(files("reporter.templates")))
-        loader = jinja2.ChoiceLoader([jinja2.FileSystemLoader(theme.folder), own]) if theme.folder else own
-        self._templates = jinja2.Environment(
-            loader=loader,
-            autoescape=True,
-            finalize=_as_text,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self._templates.filters["guides"] = lambda name: charts[name].guides()
-        self._templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        self._templates.globals |= {"_": view._, "theme": theme, "view": view, "result": view.result}
+
+    def _guides_of(self, names: list[str]) -> list[Line]:
+        return list({line.label: line for name in names for line in self.charts[name].guides()}.values())
 
     def html(self, for_print: bool) -> str:
         result, templates = self.view.result, files("reporter.templates")
         styles = ["report.css", "print.css" if for_print else "screen.css"]
         context = {
+            "_": self.view._,
+            "view": self.view,
+            "result": result,
+            "theme": self.theme,
             "for_print": for_print,
             "charts": self.charts,
+            "guides_of": self._guides_of,
             "svgs": {name: list(map(Markup, panels)) for name, panels in self._svgs.items()},
             "measures": measures,
             "classes": classes,
@@ -79,7 +98,7 @@ class Page:
             else base64.b64encode(gzip.compress(result.to_json(), 4, mtime=0)).decode(),
         }
         try:
-            page = self._templates.get_template("report.html").render(context)
+            page = _templates(self.theme.folder).get_template("report.html").render(context)
         except jinja2.TemplateError as error:
             if self.theme.folder is None:
                 raise

@@ -3,7 +3,6 @@
 import codecs
 import hashlib
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ import pyarrow as pa
 from charset_normalizer import from_bytes
 
 from reporter.errors import InputError, quoted
+from reporter.parallel import in_background
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
 
@@ -24,9 +24,7 @@ class Content:
         self._source: Any = path
         if not path.is_file():
             self._source = pa.py_buffer(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
-        background = ThreadPoolExecutor(1)
-        self._scanned = background.submit(_scan, self.open())
-        background.shutdown(wait=False)
+        self._scanned = in_background(_scan, self.open())
         self._is_packed = self.read(2) == b"\x1f\x8b"
         if self._is_packed:
             self._source = pa.input_stream(self.open(), compression="gzip").read_buffer()
