@@ -14,7 +14,7 @@ from reporter.output.files import check_outputs, read_bytes, write_all
 from reporter.parallel import in_background
 from reporter.progress import stage
 from reporter.reading.predictions import Predictions, read
-from reporter.reading.sources import is_path, items_of, open_locally
+from reporter.reading.sources import Opener, is_on_spark, is_path, items_of, open_locally
 from reporter.result import Result
 
 __all__ = ["Result", "compare", "load"]
@@ -41,11 +41,12 @@ class Review:
         self.inputs = tuple(Path(os.path.abspath(each)) for each in given if is_path(each))
 
     def read(self) -> Predictions:
-        opener = open_locally
-        if self.options.spark or any(type(data).__module__.startswith("pyspark") for _, data in self.items):
+        opener: Opener = open_locally
+        every = [*(data for _, data in self.items), self.truth]
+        if self.options.spark or any(map(is_on_spark, every)):
             from reporter.spark.session import spark_opener
 
-            opener = spark_opener(self.options.spark)
+            opener = spark_opener(self.options.spark, every)
         return read(self.items, self.truth, self.arrays, self.options, opener)
 
     def run(self, outputs: list[str], helper: Executor | None = None) -> Result:
@@ -98,4 +99,4 @@ def load(path: str | os.PathLike[str], *, theme: str | os.PathLike[str] | None =
     file = Path(path)
     if file.suffix.lower() in (".html", ".pdf"):
         raise InputError(f"{file.name} is a report, not a saved result. Give the file that -o NAME.json wrote.")
-    return Result(from_json(read_bytes(file), file.name), theme and os.fspath(theme), (file.absolute(),))
+    return Result(from_json(read_bytes(file), file.name), os.fspath(theme) if theme else None, (file.absolute(),))

@@ -28,7 +28,7 @@ def _add_options(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
         groups[spec.metadata["group"]].add_argument(flag(name), default=None, help=about, **how)
 
 
-def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
     parser = _Parser(prog="reporter", description="Turn several models' predictions into a comparison report.")
     parser.add_argument("--version", action="version", version=f"reporter {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

@@ -82,7 +82,7 @@ class Result:
 
     def save(self, *paths: str | os.PathLike[str]) -> None:
         """Write reports, each in the format of its extension: .html, .pdf, .json, .xlsx, .csv or .md."""
-        outputs = list(map(os.fspath, paths))
+        outputs = [os.fspath(path) for path in paths]
         check_outputs(outputs, [], self.inputs)
         write_all(self.files(outputs, Options()), self.inputs)
 

@@ -39,7 +39,7 @@ def verify_report(report: Path, files: list[Path], theme: str | None) -> list[Ch
     inputs = list({(each.name, each.sha256) if each.part else n: each for n, each in enumerate(saved.inputs)}.values())
     if any(each.sha256 is None for each in inputs):
         raise InputError(
-            f"{report.name} was made from data frames or arrays, so there are no files to check it against."
+            f"{report.name} was made on Spark, or from data frames or arrays, so it has no file hashes to check."
         )
     hashes = {file: fingerprint(file) for file in files}
     matched = _matched(inputs, hashes)

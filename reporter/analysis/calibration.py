@@ -7,10 +7,9 @@ from reporter.analysis.plain import count, drawn, figure
 from reporter.comparison import Band, Distribution, Reliability
 from reporter.inference.intervals import jeffreys
 from reporter.inference.resampling import Resampling
-from reporter.summaries.batch import Array, Setup
+from reporter.summaries.batch import Setup
 from reporter.summaries.bins import equal_weight_starts
 from reporter.summaries.classification import ClassSummary
-from reporter.summaries.tally import Tally
 
 MOST_BLOCKS = 80
 HISTOGRAM_BINS = 25
@@ -61,14 +60,7 @@ def score_distributions(summary: ClassSummary, setup: Setup) -> list[Distributio
         edges = np.linspace(low, high, HISTOGRAM_BINS + 1)
         for code, weights in zip((setup.positive, 1 - setup.positive), coarse.weights, strict=False):
             if weights.any():
-                shares = np.diff([0, *_share_below(coarse, weights, edges[1:-1] - 1e-12 * (high - low)), 1])
+                shares = np.diff([0, *coarse.share_below(weights, edges[1:-1] - 1e-12 * (high - low)), 1])
                 shown = drawn(model.as_given(edges), high - low)
                 found.append(Distribution(model.name, setup.classes[code], shown, drawn(shares)))
     return found
-
-
-def _share_below(coarse: Tally, weights: Array, scores: Array) -> Array:
-    """Within a cell, which holds at most about 1% of a class, the scores are taken to be spread evenly."""
-    reached = np.cumsum(weights[::-1]) / weights.sum()
-    ends = np.column_stack([coarse.score, coarse.top])[::-1].ravel()
-    return np.interp(scores, ends, np.column_stack([np.append(0, reached[:-1]), reached]).ravel(), left=0, right=1)

@@ -30,7 +30,7 @@ def _rows(model: Model, threshold: Array, positive: Array, negative: Array) -> l
         figures = np.column_stack([benefit, labels.accuracy(counts), *shares]).tolist()
     cells = np.column_stack([tp, fp, fn, tn]).tolist()
     return [
-        Threshold(model.name, at, *map(count, weights), *map(figure, values))  # type: ignore[arg-type]
+        Threshold(model.name, at, *map(count, weights), *map(figure, values))
         for at, weights, values in zip(threshold.tolist(), cells, figures, strict=True)
     ]
 

@@ -36,8 +36,8 @@ def check_attrition(attrition: Attrition, decoder: Decoder, options: Options) ->
             "Add them, or give --common-rows to compare on the rest." if lacking < with_truth else "No row is left."
         )
         raise InputError(
-            f"{lacking:,} of {with_truth:,} rows ({figures.percent(lacking / with_truth)}) have no prediction from some "
-            f"model: {who}.{ids} {way_out}"
+            f"{lacking:,} of {with_truth:,} rows ({figures.percent(lacking / with_truth)}) have no prediction from "
+            f"some model: {who}.{ids} {way_out}"
         )
     if not used:
         raise InputError(

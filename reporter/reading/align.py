@@ -72,8 +72,8 @@ def _repeated(source: Source, key: Sequence[str], repeat: Repeat) -> InputError:
             f"{table.name} has {repeat.count:,} row(s) with an empty {called}{where}. Fill or remove them."
         )
     return InputError(
-        f"{table.name} has {repeat.count:,} rows with {called} {quoted(repeat.key)}{where}, so its rows cannot be matched. "
-        f"If a row is identified by more columns, name each: --id {key[0]} --id COLUMN. "
+        f"{table.name} has {repeat.count:,} rows with {called} {quoted(repeat.key)}{where}, so its rows cannot be "
+        f"matched. If a row is identified by more columns, name each: --id {key[0]} --id COLUMN. "
         "If the files list the same rows in the same order, give --row-order."
     )
 
@@ -84,8 +84,8 @@ def _check_row_order(sources: list[Source], predictions: Sequence[set[str]]) -> 
         if source.table.rows != first.rows:
             header = " If a file has no header, give --no-header." * (abs(source.table.rows - first.rows) == 1)
             raise InputError(
-                f"{first.name} has {first.rows:,} rows and {source.table.name} has {source.table.rows:,}, and they share "
-                f"no id, so their rows cannot be matched. Add an id column to each and name it with --id.{header}"
+                f"{first.name} has {first.rows:,} rows and {source.table.name} has {source.table.rows:,}, and they "
+                f"share no id, so their rows cannot be matched. Add an id column to each and name it with --id.{header}"
             )
     # The first two sources cover a truth file and the first file of predictions.
     for at in range(min(2, len(sources) - 1)):

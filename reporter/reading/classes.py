@@ -53,7 +53,7 @@ def weka_index(text: str) -> int | None:
 
 
 class Classes:
-    """The classes in sorted order. `code` finds one by its exact spelling, or else by a looser one that is its alone."""
+    """The classes in sorted order. `code` finds one by its exact spelling, else by a looser one that is its alone."""
 
     def __init__(self, class_names: Iterable[str], renamed: Mapping[str, str]) -> None:
         self.names, self.renamed = in_order(class_names), renamed

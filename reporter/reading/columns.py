@@ -56,7 +56,8 @@ class Finder:
             tool.by_class = by_stem.pop("").by_class
         taken = {column for group in [*by_stem.values(), *filter(None, [tool])] for column in group.columns}
         if tool and tool.layout and not tool.layout.prediction:  # a layout of probabilities alone
-            tool, by_stem = None, {"": tool} | by_stem if "" not in by_stem else by_stem | {"\0": tool}
+            by_stem[tool.name if "" in by_stem else ""] = tool
+            tool = None
         if not tool:
             self._add_usual_names([column for column in rest if column not in taken], by_stem)
         place = {column: number for number, column in enumerate(self.table.columns)}

@@ -141,7 +141,7 @@ class _Rows:
     def codes(self, place: Place, codes: dict[str, int], kind: type) -> Array:
         """-1 for a text that has no code."""
         column = self.column(place)
-        found = np.empty(len(column), kind)
+        found: Array = np.empty(len(column), kind)
         for start in range(0, len(column), 1 << 20):
             texts, rows = cells.coded(column.slice(start, 1 << 20))
             found[start : start + len(rows)] = np.array([codes.get(text, -1) for text in texts.to_pylist()], kind).take(

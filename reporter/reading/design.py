@@ -145,8 +145,8 @@ def _set_cluster(design: Design, sources: list[Source], place: Place) -> None:
 def _levels(source: Source, place: Place, counts: Mapping[str, int] | None, options: Options) -> Levels:
     if counts is None or len(counts) > limits.SEGMENT_LEVELS:
         raise InputError(
-            f"{source.table.name}: column {quoted(place.column)} has more than {limits.SEGMENT_LEVELS} different values, "
-            "which is the limit for a segment. Group them into fewer levels, or give a time column with --time."
+            f"{source.table.name}: column {quoted(place.column)} has more than {limits.SEGMENT_LEVELS} different "
+            "values, which is the limit for a segment. Group them into fewer levels, or give a time column with --time."
         )
     named = merged_spellings({text: spelling(text) or NO_LEVEL for text in counts}, counts, _level_key)
     ordered = in_order(set(named.values()) - {NO_LEVEL})

@@ -74,8 +74,8 @@ def read_columns(table: Table, group: Group, classes: Classes, is_binary: bool) 
             _heed_labels(table, group, found, classes)
     elif not found.label:
         raise InputError(
-            f"{table.name}: {listed(group.columns)} is a single score, but the true values have {len(classes)} classes: "
-            f"{listed(classes.names)}. Give predicted classes or a column per class, join classes with "
+            f"{table.name}: {listed(group.columns)} is a single score, but the true values have {len(classes)} "
+            f"classes: {listed(classes.names)}. Give predicted classes or a column per class, join classes with "
             "--map-class FROM=TO, or give --task regression."
         )
     return found
@@ -84,8 +84,8 @@ def read_columns(table: Table, group: Group, classes: Classes, is_binary: bool) 
 def _no_shared_class(table: Table, column: str, classes: Classes) -> InputError:
     texts = sorted(text for text in table.profile(column).counts or () if text)
     return InputError(
-        f"{table.name}: column {quoted(column)} holds {listed(texts, 5) or 'thousands of different texts'}, and the true "
-        f"values are {listed(classes.names, 5)}: they share no class. Say which is which with --map-class FROM=TO."
+        f"{table.name}: column {quoted(column)} holds {listed(texts, 5) or 'thousands of different texts'}, and the "
+        f"true values are {listed(classes.names, 5)}: they share no class. Say which is which with --map-class FROM=TO."
     )
 
 
@@ -130,8 +130,9 @@ def _vector(table: Table, group: Group, labels: Sequence[str], classes: Classes)
     codes = [classes.code(text, rename=order is not classes.names) for text in order]
     if len(set(codes) - {None}) < len(classes):
         raise InputError(
-            f"{table.name}: column {quoted(column)} holds {len(scores)} numbers a row, and nothing says which belongs to "
-            f"which of the classes {listed(classes.names)}. Number them with --map-class, as in 0={classes.names[0]}."
+            f"{table.name}: column {quoted(column)} holds {len(scores)} numbers a row, and nothing says which belongs "
+            f"to which of the classes {listed(classes.names)}. Number them with --map-class, as in "
+            f"0={classes.names[0]}."
         )
     return {
         text if code is None else classes.names[code]: s for text, code, s in zip(order, codes, scores, strict=True)
@@ -143,7 +144,7 @@ def refuse_unknown_classes(table: Table, groups: Sequence[Group], class_names: S
     columns = [column for group in groups for column in group.loose if table.profile(column).is_fractional]
     if len(columns) > 1 and are_probabilities(table, [Score(column) for column in columns]):
         raise InputError(
-            f"{table.name}: the columns {listed(columns)} add up to 1, so they are one model's probabilities, but their "
-            f"names are not the classes {listed(class_names)}. Say which is which with --map-class FROM=TO, "
+            f"{table.name}: the columns {listed(columns)} add up to 1, so they are one model's probabilities, but "
+            f"their names are not the classes {listed(class_names)}. Say which is which with --map-class FROM=TO, "
             "or pick columns with --predicted."
         )

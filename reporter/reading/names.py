@@ -84,6 +84,10 @@ def is_bookkeeping(name: str) -> bool:
     return is_id(name) or is_index(name) or bool(time_columns([name]) or _BOOKKEEPING.fullmatch(_snake(name)))
 
 
+def is_total(cell: object) -> bool:
+    return isinstance(cell, str) and folded(cell).rstrip(":") in TOTALS
+
+
 def names_a_model(name: str) -> bool:
     return bool(_MODEL_COLUMN.fullmatch(_snake(name)))
 

@@ -194,7 +194,7 @@ def _is_sure(groups: list[Group]) -> bool:
 
 
 def _one_model_each(source: Source, group: Group, classes: Classes) -> list[Group]:
-    """`prediction` and `forecast` share an empty stem, but unless one is a label and one a score they are two models."""
+    """`prediction` and `forecast` share an empty stem, but are two models unless one is a label and one a score."""
     if len(group.loose) < 2 or group.layout or group.is_name_given or group.by_class or group.vector:
         return [group]
     labels = [
@@ -222,8 +222,9 @@ def _no_models(source: Source, misfits: list[str], classes: Classes) -> InputErr
         expected = f"the classes {listed(classes.names, 5)}" + (" or probabilities" if len(classes) <= 2 else "")
     way_out = ", and any other names for the classes with --map-class FROM=TO" if len(classes) else ""
     return InputError(
-        f"{table.name}: no column has a usual name for a prediction, and not all can be models, since {listed(misfits, 5)} "
-        f"{'does' if len(misfits) == 1 else 'do'} not hold {expected}. Name each model's column with --predicted{way_out}."
+        f"{table.name}: no column has a usual name for a prediction, and not all can be models, since "
+        f"{listed(misfits, 5)} {'does' if len(misfits) == 1 else 'do'} not hold {expected}. Name each model's column "
+        f"with --predicted{way_out}."
     )
 
 

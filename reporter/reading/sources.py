@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from reporter import limits
 from reporter.errors import InputError, listed, quoted
@@ -34,8 +34,12 @@ class Source:
     roles: dict[str, Phrase] = field(default_factory=dict)
 
 
-def is_path(data: Any) -> bool:
+def is_path(data: Any) -> TypeGuard[str | os.PathLike[str]]:
     return isinstance(data, str | os.PathLike)
+
+
+def is_on_spark(data: Any) -> bool:
+    return type(data).__module__.startswith("pyspark.sql")
 
 
 def items_of(data: Any) -> list[Item]:
@@ -47,6 +51,8 @@ def items_of(data: Any) -> list[Item]:
 
 
 def open_locally(data: Any, name: str, hints: Hints) -> Table:
+    if is_path(data) and "://" in os.fspath(data):
+        raise InputError(f"{data} is an address, and reporter reads only files. Download it, or give --spark.")
     if is_path(data):
         return read_path(Path(data), hints)
     if is_frame(data):
@@ -133,6 +139,7 @@ def refuse_long_table(source: Source, named: set[str]) -> None:
             counts = table.profile(column).counts or {}
             if 1 < len(counts) <= limits.MODELS and max(counts.values()) <= 1.2 * min(counts.values()):
                 raise InputError(
-                    f"{table.name} seems to hold a row per record and model: column {quoted(column)} has {listed(counts)}. "
-                    f"If so, give --model-column {quoted(column)}; if not, name the predictions with --predicted."
+                    f"{table.name} seems to hold a row per record and model: column {quoted(column)} has "
+                    f"{listed(counts)}. If so, give --model-column {quoted(column)}; if not, name the predictions with "
+                    "--predicted."
                 )

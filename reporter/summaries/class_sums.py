@@ -72,6 +72,7 @@ def class_sums(
         ranks = rows.ranks(number, influences[number]) if model.has_scores else None
         losses = rows.losses(number, with_thresholds=shared_edges is None) if model.has_probabilities else None
         edges = shared_edges[number] if shared_edges else None
+        shape: Array
         if edges is not None:
             shape = np.bincount(edges_passed(edges, batch.scores[number][0]), batch.weight, len(edges) + 1)
         else:
@@ -102,7 +103,7 @@ class _Rows:
         auc, average_precision, ks = (np.zeros((len(groups.weight), len(influences))) for _ in range(3))
         mean_auc, balanced = np.zeros(len(batch)), np.zeros(len(batch))
         class_weights = self.census.class_weights
-        present = np.count_nonzero(class_weights)
+        present = int(np.count_nonzero(class_weights))
         for column, (code, influence) in enumerate(zip(self.setup.scored_classes, influences, strict=True)):
             if not class_weights[code]:
                 continue

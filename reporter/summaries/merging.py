@@ -19,8 +19,8 @@ def merge(parts: Sequence[Any]) -> Any:
         return first
     if hasattr(first, "merged"):
         return first.merged(parts)
-    if is_dataclass(first):
-        return type(first)(**merge([vars(part) for part in parts]))  # type: ignore[operator]
+    if is_dataclass(first) and not isinstance(first, type):
+        return type(first)(**merge([vars(part) for part in parts]))
     if isinstance(first, dict):
         keys = dict.fromkeys(key for part in parts for key in part)
         return {key: merge([part[key] for part in parts if key in part]) for key in keys}

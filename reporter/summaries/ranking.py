@@ -109,12 +109,9 @@ class Walk:
         return tp, fp
 
     def _thinned(self, tally: Tally, tp: Array, flagged: Array) -> Tally:
-        """Keeps whole the cell in which each mark falls, so that a straight line across it is exact."""
         at_rows = np.searchsorted(flagged, ROW_MARKS * (self.column.positives + self.column.negatives))
         at_recall = np.searchsorted(tp, RECALL_MARKS * self.column.positives)
-        is_start = np.zeros(len(tally) + 2, bool)
-        is_start[np.concatenate([[0], at_rows, at_rows + 1, at_recall, at_recall + 1])] = True
-        return tally.pooled(np.flatnonzero(is_start[:-2]))
+        return tally.pooled_between(np.concatenate([at_rows, at_recall]))
 
     def finish(self) -> Ranking:
         coarse = Tally.joined(self._coarse)

@@ -19,26 +19,26 @@ class Rows(Protocol):
         """Run each scope's job on that scope's batches, and merge. Scopes with no rows are left out."""
 
     def rank(self, columns: Sequence[tuple[Scope, ScoreColumn]]) -> list[Ranking]:
-        """Rank each column. From then on, batches carry the placements of binary models."""
+        """Rank each column. In the next pass, batches carry the placements of binary models."""
 
 
 class LocalRows:
     def __init__(self, whole: Batch) -> None:
         self.whole = whole
-        self._scopes: dict[Scope, Batch] = {None: whole, **whole.by_level()}
+        self.scopes: dict[Scope, Batch] = {None: whole, **whole.by_level()}
 
     def _batches(self, scope: Scope) -> Iterator[Batch]:
-        rows = self._scopes[scope]
+        rows = self.scopes[scope]
         for start in range(0, len(rows), BATCH_ROWS):
-            yield rows.pick(slice(start, start + BATCH_ROWS), seed=start)
+            yield rows.pick(slice(start, start + BATCH_ROWS), seed=rows.seed + start)
 
     def total(self, jobs: Mapping[Scope, Job]) -> dict[Scope, Any]:
-        work = [(scope, batch) for scope in jobs if scope in self._scopes for batch in self._batches(scope)]
+        work = [(scope, batch) for scope in jobs if scope in self.scopes for batch in self._batches(scope)]
         done = in_threads(lambda item: (item[0], jobs[item[0]](item[1])), work)
         return {scope: merge_stream(part for _, part in parts) for scope, parts in groupby(done, lambda item: item[0])}
 
     def rank(self, columns: Sequence[tuple[Scope, ScoreColumn]]) -> list[Ranking]:
-        return list(in_threads(lambda item: self._rank(self._scopes[item[0]], item[1]), columns))
+        return list(in_threads(lambda item: self._rank(self.scopes[item[0]], item[1]), columns))
 
     @staticmethod
     def _rank(batch: Batch, column: ScoreColumn) -> Ranking:

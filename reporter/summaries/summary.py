@@ -20,12 +20,12 @@ class Census:
     @classmethod
     def of(cls, batch: Batch, setup: Setup) -> "Census":
         weight, size = batch.weight, len(batch)
-        totals = (size, size) if weight is None else (float(weight.sum()), float(np.square(weight).sum()))
+        total, squared = (size, size) if weight is None else (float(weight.sum()), float(np.square(weight).sum()))
         if not setup.classes:
-            return cls(size, *totals, np.zeros(0), np.zeros(0))
+            return cls(size, total, squared, np.zeros(0), np.zeros(0))
         rows = np.bincount(batch.actual, minlength=len(setup.classes))
         weights = rows.astype(float) if weight is None else np.bincount(batch.actual, weight, len(rows))
-        return cls(size, *totals, rows, weights)
+        return cls(size, total, squared, rows, weights)
 
     @property
     def effective_rows(self) -> float:

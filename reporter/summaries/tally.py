@@ -1,6 +1,6 @@
 """The weight at each distinct score, from the highest score down."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,19 @@ import numpy as np
 from reporter.summaries.batch import Array
 
 PIECE = 1 << 16  # rows whose working arrays stay in the processor's cache
+MOST_CELLS = 1 << 21
+
+
+def _bits(values: Array | float) -> Array:
+    return np.asarray(values).view(np.int64)
+
+
+def bit_key(score: Array) -> Array:
+    """Integers in the order of the scores, spaced as finely just below 1 as just above 0, where probabilities crowd."""
+    size = np.abs(score)
+    below_one = 2 * _bits(0.5) - _bits(np.maximum(1 - size, 2.0**-54))
+    key = np.where(size <= 0.5, _bits(size), below_one + np.maximum(_bits(size) - _bits(1.0), 0))
+    return np.where(score < 0, -1 - key, key)
 
 
 @dataclass(frozen=True)
@@ -43,19 +56,34 @@ class Tally:
         weights = [np.add.reduceat(row, starts) for row in self.weights]
         return Tally(self.score[last], self.top[starts], weights, self.dropped_bits)
 
+    def pooled_between(self, kept: Array) -> "Tally":
+        """The kept cells stay whole, so that a straight line across one is exact. The runs between them are pooled."""
+        is_start = np.zeros(len(self) + 2, bool)
+        is_start[np.concatenate([[0], kept, kept + 1])] = True
+        return self.pooled(np.flatnonzero(is_start[:-2]))
+
+    def share_below(self, weights: Array, scores: Array) -> Array:
+        """Within a cell, the scores are taken to be spread evenly."""
+        reached = np.cumsum(weights[::-1]) / weights.sum()
+        ends = np.column_stack([self.score, self.top])[::-1].ravel()
+        return np.interp(scores, ends, np.column_stack([np.append(0, reached[:-1]), reached]).ravel(), left=0, right=1)
+
     @classmethod
-    def merged(cls, parts: Sequence["Tally"], most: int = 1 << 21) -> "Tally":
+    def merged(
+        cls, parts: Sequence["Tally"], most: int = MOST_CELLS, key_of: Callable[[Array], Array] = bit_key
+    ) -> "Tally":
         """One tally of at most `most` cells.
 
-        It drops the fewest low bits of the scores that make it fit, so the order of merging does not matter.
+        It drops the fewest low bits of the scores' keys that make it fit, so the order of merging does not matter.
         """
         every = cls.joined(parts)
         order = np.argsort(-every.score, kind="stable")
         score = every.score[order]
-        key, bits = _bit_key(score), every.dropped_bits
-        while np.count_nonzero(is_new := _changes(key >> bits)) > most:
-            bits += 1
-        starts = np.flatnonzero(is_new)
+        key, bits = key_of(score), every.dropped_bits
+        if len(key) > most:
+            differing = (key[1:] ^ key[:-1]).view(np.uint64)
+            bits = max(bits, int(np.partition(differing, -most)[-most]).bit_length())
+        starts = np.flatnonzero(_changes(key >> bits))
         weights = [np.add.reduceat(row[order], starts) for row in every.weights]
         return cls(np.minimum.reduceat(score, starts), np.maximum.reduceat(every.top[order], starts), weights, bits)
 
@@ -64,18 +92,6 @@ def _changes(values: Array) -> Array:
     is_new = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=is_new[1:])
     return is_new
-
-
-def _bits(values: Array | float) -> Array:
-    return np.asarray(values).view(np.int64)
-
-
-def _bit_key(score: Array) -> Array:
-    """Integers in the order of the scores, spaced as finely just below 1 as just above 0, where probabilities crowd."""
-    size = np.abs(score)
-    below_one = 2 * _bits(0.5) - _bits(np.maximum(1 - size, 2.0**-54))
-    key = np.where(size <= 0.5, _bits(size), below_one + np.maximum(_bits(size) - _bits(1.0), 0))
-    return np.where(score < 0, -1 - key, key)
 
 
 def sorted_pieces(score: Array) -> Iterator[tuple[Array, Array]]:

@@ -74,7 +74,7 @@ def forest(view: View) -> Chart:
     """With nothing to compare, it shows the primary metric itself."""
     _, result = view._, view.result
     tested = [row for row in view.differences(view.primary) if row.difference is not None]
-    own = [row for model in result.models if (row := view.estimate(model, view.primary)) and row.value is not None]
+    own = [each for name in result.models if (each := view.estimate(name, view.primary)) and each.value is not None]
     rows: Sequence[Difference | Estimate] = tested or own
     ranges = [mark for place, row in enumerate(rows) for mark in _range(view, row, -place)]
     spare = max(0, 3 - len(rows)) / 2

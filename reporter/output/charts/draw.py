@@ -125,7 +125,7 @@ def _artists(axes: Axes, panel: Panel, mark: Mark, theme: Theme) -> list[Artist]
         return [*area, line]
     if isinstance(mark, Dots):
         # One path of round stubs is far lighter in SVG and PDF than a marker per row.
-        x, y = (np.column_stack([each, each, np.full(len(each), np.nan)]).ravel() for each in (mark.x, mark.y))
+        x, y = (np.outer(np.array(each, float), [1, 1, np.nan]).ravel() for each in (mark.x, mark.y))
         x[1::3] += 1e-3 * (panel.x.high - panel.x.low)
         size = 3.2 if len(mark.x) < 100 else 1.6
         return [Line2D(x, y, color=colour, lw=size, alpha=0.65, solid_capstyle="round", snap=False)]

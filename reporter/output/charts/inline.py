@@ -3,7 +3,7 @@
 import html
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
@@ -25,7 +25,7 @@ def inline_svgs(charts: Sequence[Chart], theme: Theme) -> dict[str, list[str]]:
         return {chart.name: [_svg(axes, chart, panel, theme) for panel in chart.panels] for chart in charts}
 
 
-def _attributes(values: dict[str, object]) -> str:
+def _attributes(values: Mapping[str, object]) -> str:
     return "".join(
         f' {name}="{html.escape(printable(str(value)))}"' for name, value in values.items() if value not in (None, "")
     )

@@ -7,9 +7,11 @@ from reporter import figures
 from reporter.metrics import METRICS
 from reporter.output.tables.table import Cell, Row, Table, estimate_cells, text
 from reporter.output.view import View
+from reporter.wording import phrase
 
 MOST_CLASS_COLUMNS = 60
 MOST_CLASS_ROWS = 100
+AUC_GRADES = [(0.9, phrase("high")), (0.7, phrase("moderate")), (0.5, phrase("low")), (0, phrase("below chance"))]
 Heading = tuple[str, str, str | None]  # the column's name, its metric and its class
 
 
@@ -135,23 +137,12 @@ def auc_reading(view: View) -> str:
     _, grades = view._, []
     for model in view.result.models:
         if (row := view.estimate(model, "auc")) and (auc := row.value) is not None:
-            grade = (
-                _("high")
-                if auc >= 0.9
-                else _("moderate")
-                if auc >= 0.7
-                else _("low")
-                if auc >= 0.5
-                else _("below chance")
-            )
-            grades.append(f"{model} {figures.number(auc, 4)} ({grade})")
-    return (
-        grades
-        and _(
-            "As a rule of thumb, an AUC of 0.9 and up is high, 0.7 to 0.9 moderate and 0.5 to 0.7 low. Here: {grades}.",
-            grades=", ".join(grades),
-        )
-    ) or ""
+            grade = next(words for least, words in AUC_GRADES if auc >= least)
+            grades.append(f"{model} {figures.number(auc, 4)} ({_.tell(grade)})")
+    return _(
+        "As a rule of thumb, an AUC of 0.9 and up is high, 0.7 to 0.9 moderate and 0.5 to 0.7 low. Here: {grades}.",
+        grades=", ".join(grades),
+    )
 
 
 def glossary(view: View) -> Table:

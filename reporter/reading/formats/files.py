@@ -106,8 +106,17 @@ def fingerprint(path: Path) -> str:
         )
 
 
+def refuse_delta_table(folder: str | Path) -> None:
+    if Path(folder, "_delta_log").is_dir():
+        raise InputError(
+            f"{folder} is a Delta table, whose files also hold rows that were since changed or deleted. "
+            "Load it with Spark and pass the data frame, or save it as plain Parquet."
+        )
+
+
 def _read_folder(folder: Path, hints: Hints) -> LocalTable:
     """Parts as Spark writes them. A subfolder named `column=value` gives its parts that column."""
+    refuse_delta_table(folder)
     paths = _parts_in(folder)
     if not paths or len({re.sub(r"[\da-f-]+", "", path.name) for path in paths}) > 1:
         raise InputError(

@@ -71,7 +71,7 @@ def find_header(grid: Grid, hints: Hints, origin: Origin) -> tuple[list[str], in
 
 
 def _is_record(row: Sequence[str], below: Grid) -> bool:
-    """Whether each cell is like the cells under it. Whole numbers above fractions are names, such as classes 0 and 1."""
+    """Whether each cell is like the cells under it. Whole numbers above fractions are names of classes."""
     filled = [(place, cell.strip()) for place, cell in enumerate(row[:50]) if cell.strip()]
     under = {place: {each[place].strip() for each in below[:200] if place < len(each)} for place, _ in filled}
     if all(cell.lstrip("-").isdigit() for _, cell in filled) and len({cell for _, cell in filled}) == len(filled):
@@ -107,9 +107,7 @@ def record_rows(columns: dict[str, Column], origin: Origin) -> Array | None:
 
 def _says_total(column: Column, row: int) -> bool:
     cell = column[row].as_py()
-    if not isinstance(cell, str) or names.folded(cell).rstrip(":") not in names.TOTALS:
-        return False
-    return pc.sum(pc.equal(column, cell)).as_py() == 1
+    return names.is_total(cell) and pc.sum(pc.equal(column, cell)).as_py() == 1
 
 
 def only(columns: dict[str, Column], keep: Array | None, origin: Origin) -> dict[str, Column]:

@@ -1,6 +1,6 @@
 """Data frames, Arrow tables and arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,13 +29,13 @@ def column_of(values: Any) -> Column:
 
 def table_of(origin: Origin, header: Sequence[str], columns: Sequence[Column], decimal: str | None) -> LocalTable:
     named = dict(zip(origin.name_columns(header), columns, strict=True))
-    origin.decimal = decimal or text_decimal(named)
+    origin.decimal = decimal or text_decimal(columns)
     return LocalTable.of(origin, named)
 
 
-def text_decimal(columns: Mapping[str, Column]) -> str | None:
+def text_decimal(columns: Iterable[Column]) -> str | None:
     """The decimal mark of numbers that were stored as text."""
-    texts = [column for column in columns.values() if cells.is_text(column)]
+    texts = [column for column in columns if cells.is_text(column)]
     return cells.decimal_mark(cell for column in texts[:50] for cell in column.slice(0, 200).drop_null().to_pylist())
 
 
@@ -59,8 +59,7 @@ def read_frame(data: Any, name: str, decimal: str | None) -> LocalTable:
         return dict(zip(wanted, found, strict=True))
 
     texts = [column for column, kind in zip(names[len(index) :], data.dtypes, strict=True) if kind.kind == "O"]
-    head = {column: column_of(data.iloc[:200, places[column]]) for column in texts[:50]}
-    origin.decimal = decimal or text_decimal(head)
+    origin.decimal = decimal or text_decimal(column_of(data.iloc[:200, places[column]]) for column in texts[:50])
     return LocalTable(origin, names, loader, len(data))
 
 

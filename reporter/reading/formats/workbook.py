@@ -28,7 +28,7 @@ def read_workbook(content: Content, hints: Hints) -> LocalTable:
     grid = np.array(rows, dtype=object)
     grid[grid == ""] = None
     columns = {name: column_of(grid[:, place]) for place, name in enumerate(origin.name_columns(header))}
-    origin.decimal = hints.decimal or text_decimal(columns)
+    origin.decimal = hints.decimal or text_decimal(columns.values())
     return LocalTable.of(origin, only(columns, record_rows(columns, origin), origin))
 
 

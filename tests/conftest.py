@@ -1,0 +1,28 @@
+import os
+
+import pytest
+
+from reporter.cli import main
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs the command, and returns its status, standard output and standard error."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def lacking():
+    """Skips a test whose tool is missing, but not in CI, which must run them all."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
