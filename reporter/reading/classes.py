@@ -98,10 +98,12 @@ def renamings(entries: Sequence[str], actuals: Collection[str]) -> tuple[dict[st
 def spellings_of(counts: Mapping[str, int], renamed: Mapping[str, str]) -> dict[str, str]:
     """Each text among the actuals as its class's name, before any doubt about letter case or NA is settled."""
     texts = [text for text in counts if text]
-    forms = [_WEKA.fullmatch(text) for text in texts if not is_missing(text)]
-    is_weka = all(forms) and len({form[1] for form in forms if form}) == len(
-        {form[2] for form in forms if form}
-    ) == len(forms)
+    forms = [form for text in texts if (form := _WEKA.fullmatch(text))]
+    is_weka = len({form[1] for form in forms}) == len({form[2] for form in forms}) == len(forms)
+    # Another tool's file may hold the same classes without Weka's numbers.
+    is_weka &= {loose(text) for text in texts if not (_WEKA.fullmatch(text) or is_missing(text))} <= {
+        loose(form[2]) for form in forms
+    }
     named = {text: spelling(_WEKA.sub(r"\2", text) if is_weka else text) for text in texts}
     named = {text: renamed.get(loose(name), name) for text, name in named.items()}
     # Booleans read the same from a data frame as from its CSV.

@@ -26,6 +26,8 @@ class Columns:
 
 
 def _class_share(profile: Profile, classes: Classes) -> float:
+    if profile.is_fractional and len(profile.counts or ()) > len(classes) + 20:
+        return 0.0  # scores, which are not worth looking up one by one
     counts = {
         text: n for text, n in (profile.counts or {}).items() if classes.code(text) is not None or not is_missing(text)
     }

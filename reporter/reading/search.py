@@ -9,6 +9,7 @@ from reporter.comparison import Notice
 from reporter.errors import InputError, listed, quoted
 from reporter.options import Options
 from reporter.reading import names
+from reporter.reading.cells import looks_like_number
 from reporter.reading.classes import Classes, is_missing, opposite, renamings, settled, spellings_of
 from reporter.reading.columns import Finder, Group, listed_columns
 from reporter.reading.facts import Scale
@@ -54,11 +55,18 @@ class Search:
         actual, task, place = self.actual, self.options.task, f"{self.truth.name}: column {quoted(self.target)}"
         if actual.is_empty or actual.vector_width:
             raise InputError(f"{place} holds no true values, one to a row. Name the right column with --actual.")
+        texts = [text for text in actual.counts or () if not is_missing(text)]
+        is_unclear = texts and actual.others and not self.truth.origin.decimal
+        if task is None and is_unclear and all(map(looks_like_number, texts)):
+            raise InputError(
+                f"{place} holds numbers with an unclear decimal mark, such as 1.234. "
+                "Give --decimal point or --decimal comma; if they are names of classes, give --task."
+            )
         if task == "regression" or (
             task is None and actual.is_numeric and (actual.counts is None or not actual.is_whole)
         ):
             return False
-        if actual.counts is None or len([text for text in actual.counts if not is_missing(text)]) > limits.CLASSES:
+        if actual.counts is None or len(texts) > limits.CLASSES:
             raise InputError(
                 f"{place} has more than {limits.CLASSES:,} different values, which is the limit for classes. If it is "
                 "an id, name the true values with --actual; if it holds numbers, give --task regression and --decimal."

@@ -61,7 +61,9 @@ def encoding_of(content: bytes, given: str | None, name: str) -> str:
         except LookupError:
             raise InputError(f"--encoding {quoted(given)} is no encoding. Try utf-8, cp1252 or cp932.") from None
         return codecs.lookup(given).name
-    best = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False, threshold=1).best()
+    fitting = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False, threshold=100)
+    # The library ranks by how like prose a text is, which a table is not. Valid UTF-8 is no accident.
+    best = max(fitting, key=lambda each: each.encoding == "utf_8" and b"\0" not in content, default=None)
     if best is None:
         raise InputError(
             f"{name} is not text in UTF-8, UTF-16, Shift-JIS or Windows-1252. Name its encoding with --encoding."

@@ -1,0 +1,151 @@
+"""A table gives the same figures however it was saved."""
+
+import gzip
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import polars
+import pyarrow as pa
+import pytest
+import sigilyx
+
+import reporter
+from tests.data import TASKS, close, predictions, values
+
+
+def text(table, name="t.csv", encoding="utf-8", edit=str, **how):
+    Path(name).write_bytes(edit(table.to_csv(**{"index": False} | how)).encode(encoding))
+    return name
+
+
+def saved(method, name, **how):
+    return lambda table: getattr(table, method)(name, **how) or name
+
+
+def formatted(table, form):
+    return table.map(lambda cell: form(cell) if isinstance(cell, float) else cell)
+
+
+def workbook(table):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet("Scores")
+    for row in [["Validation run"], [], list(table), *table.itertuples(index=False), [], ["Total", 1]]:
+        sheet.append([None, *row])
+    book.save("t.xlsx")
+    return "t.xlsx"
+
+
+def folder(table):
+    Path("t").mkdir()
+    Path("t/_SUCCESS").touch()
+    for number, part in enumerate([table[:20], table[20:]]):
+        part.to_parquet(f"t/part-0000{number}-3f9a.snappy.parquet", index=False)
+    return "t"
+
+
+def packed(table):
+    Path("t.csv.gz").write_bytes(gzip.compress(table.to_csv(index=False).encode()))
+    return "t.csv.gz"
+
+
+def yxdb(table):
+    sigilyx.write_yxdb("t.yxdb", polars.from_pandas(table))
+    return "t.yxdb"
+
+
+WAYS = {
+    "csv": text,
+    "tsv": lambda t: text(t, "t.tsv", sep="\t"),
+    "bars": lambda t: text(t, sep="|"),
+    "semicolons and decimal commas": lambda t: text(t, sep=";", decimal=","),
+    "quoted decimal commas": lambda t: text(t, decimal=","),
+    "sep line": lambda t: text(t, sep=";", edit="sep=;\n".__add__),
+    "percent signs": lambda t: text(formatted(t, "{:,.13%}".format)),
+    "all quoted": lambda t: text(t, quoting=1),
+    "bom": lambda t: text(t, encoding="utf-8-sig"),
+    "utf-16": lambda t: text(t, encoding="utf-16", sep="\t"),
+    "crlf": lambda t: text(t, lineterminator="\r\n"),
+    "cr": lambda t: text(t, lineterminator="\r"),
+    "title": lambda t: text(t, edit="Validation run, March\nExported by,analytics\n\n".__add__),
+    "empty rows": lambda t: text(t, edit=lambda s: "\n" + s.replace("\n", "\n\n", 5) + " \n" + "," * (t.shape[1] - 1)),
+    "empty columns": lambda t: text(t, edit=lambda s: s.replace("\n", ",,\n")),
+    "index": lambda t: text(t, index=True),
+    "index with no header cell": lambda t: text(t, index=True, index_label=False),
+    "padding": lambda t: text(t, edit=lambda s: s.replace(",", " , ")),
+    "header case": lambda t: text(t.rename(columns={"actual": "ACTUAL"})),
+    "gzip": packed,
+    "workbook": workbook,
+    "parquet": saved("to_parquet", "t.parquet"),
+    "json lines": saved("to_json", "t.jsonl", orient="records", lines=True, double_precision=15),
+    **{
+        f"json {o}": saved("to_json", "t.json", orient=o, double_precision=15)
+        for o in ("records", "columns", "split", "table")
+    },
+    "folder": folder,
+    "yxdb": yxdb,
+    "polars": polars.from_pandas,
+    "arrow": pa.table,
+    "categories and nullable types": lambda t: t.convert_dtypes().astype({"actual": "category"}),
+}
+
+
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("way", WAYS)
+def test_the_clean_tables_result(task, way):
+    table = predictions(task, 60).round(4).reset_index(names="id")
+    result = reporter.compare(WAYS[way](table))
+    assert values(result) == close(values(reporter.compare(table)))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "classes"),
+    [("cp932", ["継続する", "解約した"]), ("cp1252", ["fidèle", "résilié"]), ("utf-8", ["да", "нет"])],
+)
+@pytest.mark.parametrize("plain_rows", [0, 20_000])
+def test_encodings_are_detected_however_late_they_show(encoding, classes, plain_rows):
+    labels = ["other"] * plain_rows + classes * 20
+    result = reporter.compare(text(pd.DataFrame({"actual": labels, "predicted": labels}), encoding=encoding))
+    assert set(result.comparison.classes) - {"other"} == set(classes)
+
+
+@pytest.mark.parametrize("name", ["é", "sí", "€", "élevé", "£", "犬"])
+def test_utf_8_is_never_taken_for_another_encoding(name):
+    table = predictions("binary", 500, "a").assign(actual=lambda t: t.actual.map({0: "x", 1: name}))
+    assert reporter.compare(text(table), positive=name).comparison.positive == name
+
+
+@pytest.mark.parametrize("form", ["{:,.2f}", "${:,.2f}", "{:_.2f}"])
+def test_thousands_separators(form):
+    table = (predictions("regression") * 1e5).round(2)
+    written = formatted(table, lambda cell: form.format(cell).replace("_", " "))
+    assert values(reporter.compare(text(written))) == close(values(reporter.compare(table)))
+
+
+def test_a_number_that_reads_two_ways_is_asked_about():
+    Path("t.csv").write_text("actual;pred\n" + "1.234;1.300\n2.500;2.450\n3.100;3.333\n" * 5)
+    with pytest.raises(reporter.InputError, match="--decimal"):
+        reporter.compare("t.csv")
+    as_point, as_comma = (
+        values(reporter.compare("t.csv", decimal=mark, task="regression")) for mark in ("point", "comma")
+    )
+    assert as_comma["pred", "mae", None, None] == close(1000 * as_point["pred", "mae", None, None])
+
+
+def test_a_pipe():
+    table = predictions("binary", 50)
+    arguments = [sys.executable, "-m", "reporter", "compare", "-", "-o", "r.json"]
+    subprocess.run(arguments, input=table.to_csv(index=False).encode(), check=True)
+    assert values(reporter.load("r.json")) == close(values(reporter.compare(table)))
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y %H:%M", "%d-%b-%y", "%Y年%m月%d日"])
+def test_date_spellings(form):
+    table = predictions("regression", 120).assign(day=pd.date_range("2024-01-01", periods=120))
+    result = reporter.compare(text(table.assign(day=table.day.dt.strftime(form))), time="day")
+    assert result.differences.p_value.tolist() == close(
+        reporter.compare(table, time="day").differences.p_value.tolist()
+    )

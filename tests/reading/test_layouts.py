@@ -1,0 +1,86 @@
+"""One model's predictions under each tool's names, with no options."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+import reporter
+from tests.data import close, predictions, values
+
+TABLE = predictions("binary", 80, "a", decimals=4)
+Y, P = TABLE.actual, TABLE.a_prob
+Q, L = (1 - P).round(4), (P > 0.5).astype(int)
+TRUE, LABEL = (each.map({0: "no", 1: "yes"}) for each in (Y, L))
+OF_LABEL = np.maximum(P, Q)
+
+LAYOUTS = {
+    "Alteryx Score": {"actual": TRUE, "Score_yes": P, "Score_no": Q},
+    "H2O": {"actual": Y, "predict": L, "p0": Q, "p1": P},
+    "PyCaret": {"target": TRUE, "age": P * 90, "prediction_label": LABEL, "prediction_score": OF_LABEL},
+    "PyCaret 2": {"target": TRUE, "Label": LABEL, "Score": OF_LABEL},
+    "KNIME": {"class": TRUE, "P (class=yes)": P, "P (class=no)": Q, "Prediction (class)": LABEL},
+    "Weka": {
+        "inst#": Y.index % 10,
+        "actual": Y.map({0: "2:no", 1: "1:yes"}),
+        "predicted": L.map({0: "2:no", 1: "1:yes"}),
+        "error": np.where(Y == L, "", "+"),
+        "prediction": OF_LABEL,
+    },
+    "Spark ML": {
+        "label": Y * 1.0,
+        "rawPrediction": "[1,-1]",
+        "probability": "[" + Q.astype(str) + "," + P.astype(str) + "]",
+        "prediction": L * 1.0,
+    },
+    "PMML": {"actual": TRUE, "probability(yes)": P, "probability(no)": Q},
+    "RapidMiner": {"label": TRUE, "confidence(no)": Q, "confidence(yes)": P, "prediction(label)": LABEL},
+    "SAS": {"target": Y, "F_target": Y, "I_target": L, "P_target1": P, "P_target0": Q},
+    "tidymodels": {"truth": TRUE, ".pred_class": LABEL, ".pred_no": Q, ".pred_yes": P, ".row": Y.index},
+    "caret": {"pred": LABEL, "obs": TRUE, "no": Q, "yes": P, "rowIndex": Y.index, "Resample": "Fold1"},
+    "AutoGluon": {"actual": TRUE, "yes": P, "no": Q},
+    "automlbenchmark": {"no": Q, "yes": P, "predictions": LABEL, "truth": TRUE},
+    "a score for the other class": {"actual": TRUE, "prob_no": Q},
+}
+
+
+def assert_right(result, model="m"):
+    found = values(result)
+    expected = [metrics.roc_auc_score(Y, P), metrics.log_loss(Y, P), metrics.recall_score(Y, L)]
+    assert [found[model, key, None, None] for key in ("auc", "log_loss", "recall")] == close(expected)
+
+
+@pytest.mark.parametrize("tool", LAYOUTS)
+def test_recognised(tool):
+    pd.DataFrame(LAYOUTS[tool]).to_csv("t.csv", index=False)
+    assert_right(reporter.compare({"m": "t.csv"}))
+
+
+def test_tools_mix():
+    tools = ["Alteryx Score", "Weka", "PyCaret", "KNIME"]
+    result = reporter.compare({tool: pd.DataFrame(LAYOUTS[tool]) for tool in tools})
+    for tool in tools:
+        assert_right(result, tool)
+
+
+def test_a_submission_is_named_like_its_target():
+    truth = pd.DataFrame({"PassengerId": Y.index, "Survived": Y})
+    assert_right(reporter.compare({"m": truth.assign(Survived=P)[::-1]}, truth=truth))
+
+
+def test_a_files_own_labels_need_not_be_cut_at_a_half():
+    table = pd.DataFrame(LAYOUTS["H2O"]).assign(predict=(P > 0.2).astype(int))
+    assert values(reporter.compare({"m": table}))["m", "recall", None, None] == close(metrics.recall_score(Y, P > 0.2))
+    assert_right(reporter.compare({"m": table}, threshold=0.5))
+
+
+def test_a_long_table_needs_its_model_column():
+    wide = predictions("regression").reset_index(names="id").rename(columns={"a_pred": "a", "b_pred": "b"})
+    long = wide.melt(["id", "actual"], var_name="model", value_name="prediction").sample(frac=1, random_state=0)
+    assert values(reporter.compare(long, model_column="model")) == close(values(reporter.compare(wide)))
+    with pytest.raises(reporter.InputError, match="--model-column"):
+        reporter.compare(long)
+
+
+def test_arrays_as_scikit_learn_gives_them():
+    assert_right(reporter.compare({"m": np.column_stack([Q, P])}, actual=TRUE.tolist()))
