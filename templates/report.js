@@ -13,7 +13,7 @@
     for (const element of all("main [data-model]")) {
       const model = element.dataset.model;
       const isNested = element.parentElement.closest("[data-model]");
-      element.classList.toggle("off", !picks[model].firstElementChild.checked && !element.closest(".grouped"));
+      element.classList.toggle("off", !picks[model].firstElementChild.checked);
       element.classList.toggle("dim", lit !== undefined && model !== lit && !isNested);
       element.classList.toggle("lit", model === lit);
     }

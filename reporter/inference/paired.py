@@ -117,7 +117,12 @@ def _in_units(resampling: Resampling, metric: Metric, test: Test, pair: Pair, di
         scale = 1 / (sum(resampling.overall(metric, model)[0] for model in pair) or 1)
     if np.isnan(test.error + difference):
         return None
-    return TTest(test.name, float(difference) if test.difference else 0.0, float(test.error * scale), test.freedom)
+    error = test.error * scale
+    if metric.family == "counts":
+        # Where two models seldom disagree, the rows show too little variance, or none. As in Agresti and Min's
+        # interval, one more disagreement is added.
+        error = np.hypot(error, max(resampling.one_row(metric, model) for model in pair))
+    return TTest(test.name, float(difference) if test.difference else 0.0, float(error), test.freedom)
 
 
 def _by_rows(resampling: Resampling, metric: Metric, losses: RowLosses, pair: Pair, gap: float) -> Test:

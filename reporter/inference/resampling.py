@@ -30,6 +30,7 @@ class Resampling:
         used = {"cluster": self.is_clustered, "time": self.is_serial, "rows": self.is_clustered == self.is_serial}
         self._groups = {way: groups for way, groups in filled.items() if used[way]}
         self._overall: dict[tuple[str, int], Array] = {}
+        self._one_row: dict[tuple[str, int], float] = {}
 
     @property
     def is_independent(self) -> bool:
@@ -61,6 +62,21 @@ class Resampling:
         if (metric.key, model) not in self._overall:
             self.evaluate(metric, model, self.jackknifed(model))
         return self._overall[metric.key, model]
+
+    def one_row(self, metric: Metric, model: int) -> float:
+        """How far a metric of predicted classes moves if one row of the rarest class is predicted otherwise."""
+        if (metric.key, model) not in self._one_row:
+            census, size = self.summary.census, self.summary.dealing.size
+            both = map_arrays(lambda sums: np.tile(sums[:size].sum(axis=0), (2, 1)), self.summary.models[model].counts)
+            rare = np.argmin(np.where(census.class_weights > 0, census.class_weights, np.inf))
+            other = np.argmax(np.where(np.arange(len(census.class_weights)) == rare, -1, both.predicted[0]))
+            right, wrong = both.tp[0, rare], both.actual[0, rare] - both.tp[0, rare]
+            step = min(census.squared_weight / census.weight, max(right, wrong)) * (1 if wrong > right else -1)
+            both.tp[1, rare] += step
+            both.predicted[1, [rare, other]] += step, -step
+            before, after = evaluate(metric, ModelSums(both), self.setup)[:, 0]
+            self._one_row[metric.key, model] = float(np.nan_to_num(abs(after - before)))
+        return self._one_row[metric.key, model]
 
     def by_way(self, values: Array) -> dict[str, Array]:
         ends = np.cumsum([len(groups) for groups in self._groups.values()])

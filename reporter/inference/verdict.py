@@ -154,5 +154,5 @@ def _against_champion(e: Evidence, row: Difference, others: list[Difference]) ->
         "{leader} is better than the champion, {champion}, on {metric}, by {lead}.", lead=_lead(e, row), **subject
     )
     if unbeaten := [other for other in others if other.outcome != "better"]:
-        return sentences(first, phrase("It is not shown to be better than {others}.", others=_names(unbeaten)))
+        return sentences(first, phrase("It has no clear lead over {others}.", others=_names(unbeaten)))
     return sentences(first, phrase("It is better than {others} too.", others=_names(others)) if others else None)

@@ -56,7 +56,7 @@ def _subset(path: Path, characters: str) -> bytes:
     )
     options.drop_tables += ["FFTM", "MATH", "BASE", "VORG", "vhea", "vmtx", *["GSUB", "GPOS"] * (path.suffix == ".otf")]
     cutter, content = subset.Subsetter(options), io.BytesIO()
-    cutter.populate(text=characters)
+    cutter.populate(text=characters + " ")  # Pango sets a space in the font of the letter before it
     with TTFont(path, recalcTimestamp=False, recalcBBoxes=False, lazy=True) as font:
         cutter.subset(font)
         font.flavor = "woff"

@@ -3,6 +3,7 @@
 import base64
 import gzip
 import re
+import shlex
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
@@ -109,7 +110,7 @@ class Page:
 def _options(options: Mapping[str, Any]) -> list[str]:
     """As they would be typed."""
     return [
-        flag(name) if each is True else f"{flag(name)} {each}"
+        flag(name) if each is True else f"{flag(name)} {shlex.quote(str(each))}"
         for name, value in sorted(options.items())
         for each in (value if isinstance(value, list | tuple) else [value])
     ]

@@ -30,7 +30,7 @@ def summary(result: Comparison) -> str:
     """The headline table, with the primary metric's interval, then the verdict and the findings."""
     view = View(result)
     _, table = view._, headline(view)
-    heads = [name.rstrip("↑↓ ") + " " for name in table.columns]
+    heads = [name.rstrip("↑↓\xa0") + " " for name in table.columns]
     rows = [[*heads[:2], _("{level} interval", level=view.level), *heads[2:]]]
     for row in table.rows:
         cells = [cell.text + ("*" if cell.style == "best" else " ") for cell in row.cells]

@@ -1,5 +1,6 @@
 """A comparison with the look-ups and the words that its tables and charts share."""
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
@@ -92,8 +93,16 @@ class View:
 
     def is_crowded(self) -> bool:
         """Whether page one needs tighter type to stay one page."""
-        said = [self.result.verdict.text, *(each.text for each in self.result.findings[:5]), *self.page_one_notices()]
-        return 130 * (len(self.result.models) + len(self.result.requirements)) + sum(map(len, said)) > 1600
+        result = self.result
+
+        def lines(texts: Iterable[str], letters: int) -> int:
+            # A letter per byte, so that other scripts count as wider.
+            return sum(len(textwrap.wrap(text.encode().decode("latin-1"), letters)) for text in texts)
+
+        said = [*(each.text for each in result.findings[:5]), *self.page_one_notices()]
+        points = 24 * lines([self.title], 48) + 17 * lines([result.verdict.text], 78) + 27 * len(result.models)
+        points += 16 * (lines(said, 105) + len(result.requirements))
+        return points > (275 if result.paper == "letter" else 325)
 
     def page_one_notices(self) -> list[str]:
         return [notice.text for notice in self.result.notices if notice.code in ON_PAGE_ONE]

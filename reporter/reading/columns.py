@@ -185,7 +185,8 @@ class Finder:
         if any(text.isdigit() for text in strays):
             return {}
         if len(members) == 1:
-            return members if is_usual and len(self.classes) <= 2 and profiles[0].is_fractional else {}
+            is_of_class = is_usual and names.numbers_a_class(next(iter(members.values())), self.target)
+            return members if is_of_class and len(self.classes) <= 2 and profiles[0].is_fractional else {}
         is_full = len(members) == len(self.classes)
         are_scores = (
             len(members) > 2 and is_usual and all(each.extent.low < 0 or is_probability(each) for each in profiles)

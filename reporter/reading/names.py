@@ -96,6 +96,12 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", folded(name))
 
 
+def numbers_a_class(name: str, target: str) -> bool:
+    """The 0 of `prob_0` or `class_0_score` is a class. That of `m0_prob` or `prob_v0` numbers a model."""
+    before = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\d[\d.]*\D*$", "", name)))
+    return not before or "=" in name or before[-1] in {*PREDICTION_WORDS, *FILLER_WORDS, "confidence", *words(target)}
+
+
 def is_known(name: str) -> bool:
     """A name that shows its row to be the header."""
     parts = words(name)

@@ -98,6 +98,13 @@ def test_identical_models_get_p_1(task):
     assert "identical" in codes(result.findings)
 
 
+def test_a_difference_does_not_collapse_where_neither_model_finds_a_positive():
+    result = reporter.compare({"a": np.linspace(0, 0.4, 200), "b": np.full(200, 0.1)}, actual=np.arange(200) % 10 == 0)
+    row = difference(result, "f1")
+    assert (row.difference, row.p_value) == (0, 1)
+    assert row.high > 2 / 21  # the F1 of a model that finds one
+
+
 def test_repeated_ids_buy_no_confidence():
     table = predictions("regression", 40).reset_index(names="customer_id")
     once, often = reporter.compare(table), reporter.compare(pd.concat([table] * 30, ignore_index=True))

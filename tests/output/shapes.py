@@ -27,6 +27,14 @@ def many_classes(count, name="class {}", models="abc"):
     return reporter.compare(frames, actual=np.array(names)[actual])
 
 
+def a_full_page_one():
+    table = predictions("binary", 400, [f"{LONG}{n}" for n in range(8)]).assign(customer_id=np.arange(400) // 2)
+    first, second, third, fourth = table.columns[1:5]
+    table[first], table[second], table[third] = 1 - table[first], 0.1 + 0.8 * table.actual, table[fourth]
+    table.loc[:3, fourth] = None
+    return reporter.compare(table, paper="letter", require=f"{LONG}4:auc>=0.9")
+
+
 SHAPES = {
     "churn": lambda: reporter.compare(config=SAMPLES / "churn.toml"),
     "houses": lambda: reporter.compare(SAMPLES / "houses.csv", segment="building", time="year"),
@@ -37,6 +45,7 @@ SHAPES = {
     "themed": lambda: reporter.compare(SAMPLES / "churn.csv", theme=SAMPLES / "theme", paper="letter"),
     "one model": lambda: named("binary", ["only"]),
     "eight long names": lambda: named("binary", [f"{LONG}{n}" for n in range(8)], margin=0.01, paper="letter"),
+    "a full page one": a_full_page_one,
     "long regression": lambda: named("regression", [f"{LONG}{n}" for n in range(5)], 1000, weight="w", time="tick"),
     "25 models": lambda: named("binary", [f"model {n}" for n in range(25)], segment="region"),
     "50 classes": lambda: many_classes(50),

@@ -55,13 +55,13 @@ def test_structure(pango):
         ("hostile", HOSTILE),
     ],
 )
-def test_every_glyph_comes_from_the_reports_own_fonts(pango, name, words, caplog):
+def test_every_glyph_comes_from_the_reports_own_fonts(pango, name, words):
     pages = pdf_of(name).pages
     text = squeezed("".join(page.extract_text() for page in pages))
     assert [each for each in words if squeezed(each) not in text] == []
-    fonts = {str(font.get_object()["/BaseFont"]) for page in pages for font in page["/Resources"]["/Font"].values()}
-    assert [font for font in fonts if "Report" not in font] == []
-    assert ".notdef" not in caplog.text
+    for font in (font.get_object() for page in pages for font in page["/Resources"]["/Font"].values()):
+        assert "Report" in font["/BaseFont"]
+        assert font["/Encoding"] == "/Identity-H"  # WeasyPrint writes a map of its own where a glyph is missing
 
 
 @pytest.mark.parametrize("name", SHAPES)
@@ -71,7 +71,7 @@ def test_nothing_is_cut_off_and_no_page_is_near_empty(pango, name):
     for number, page in enumerate(pages, 1):
         boxes = list(page._page_box.children[0].descendants())
         texts = [box for box in boxes if hasattr(box, "text") and box.text.strip()]
-        assert max(box.position_x + box.width for box in texts) <= page.width - MARGIN + 1, number
+        assert [box.text for box in texts if box.position_x + box.width > page.width - MARGIN + 1] == [], number
         filled = max(box.position_y + box.height for box in boxes if not getattr(box, "children", ()))
         assert filled > 0.25 * page.height, number
     if len(result.comparison.models) <= 8:

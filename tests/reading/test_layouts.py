@@ -56,6 +56,19 @@ def test_recognised(tool):
     assert_right(reporter.compare({"m": "t.csv"}))
 
 
+@pytest.mark.parametrize("column", ["m0_prob", "model_0_score", "prob_v0", "pred_fold0", "m1_prob"])
+@pytest.mark.parametrize("is_listed", [False, True])
+def test_a_models_number_is_no_class(column, is_listed):
+    assert_right(
+        reporter.compare({"m": pd.DataFrame({"actual": Y, column: P})}, predicted=column if is_listed else None)
+    )
+
+
+@pytest.mark.parametrize("column", ["prob_0", "p0", "forest_prob_0", "class_0_score", "Score_0", "P_actual0"])
+def test_a_lone_score_may_name_class_0(column):
+    assert_right(reporter.compare({"m": pd.DataFrame({"actual": Y, column: Q})}))
+
+
 def test_tools_mix():
     tools = ["Alteryx Score", "Weka", "PyCaret", "KNIME"]
     result = reporter.compare({tool: pd.DataFrame(LAYOUTS[tool]) for tool in tools})

@@ -20,6 +20,7 @@ from reporter.output.charts.spec import (
     page_one_height,
     shortened,
     text_width,
+    width_for,
 )
 from reporter.output.tables.differences import levels_note, shown_levels
 from reporter.output.tables.table import span
@@ -114,10 +115,17 @@ def by_level(view: View, segment: Segment, name: str) -> Chart:
         for model, group in view.by_model(rows).items()
     }
     y = Axis("", -len(levels) - 0.6, 0.6, {at: shortened(level or _("All rows"), 11) for level, at in places.items()})
-    x = _axis(view, [mark for marks in ranges.values() for mark in marks], bool(tested), 5)
+    width = width_for(len(ranges)) if max(map(text_width, y.ticks.values())) < 6 else HALF
+    x = _axis(view, [mark for marks in ranges.values() for mark in marks], bool(tested), 5 if width == HALF else 3)
     panels = [
         Panel(
-            x, y, (_guides(view, y) if tested else []) + marks, HALF, 11 * len(places) + 4, model, view.number_of[model]
+            x,
+            y,
+            (_guides(view, y) if tested else []) + marks,
+            width,
+            11 * len(places) + 4,
+            model,
+            view.number_of[model],
         )
         for model, marks in ranges.items()
         if marks

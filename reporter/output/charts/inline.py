@@ -99,5 +99,8 @@ def _compact(svg: str, groups: Sequence[str]) -> str:
         elif not tag.startswith("<g"):
             tag = re.sub(r' clip-path="[^"]*"|font-family: [^;"]*;? ?| transform="rotate\(-0 [^"]*"', "", tag)
             tag = re.sub(r"(?<=\.\d\d)\d+", "", " ".join(tag.split())).replace("xlink:href", "href")
-            pieces.append(re.sub(r" ?\b([MLCz]) ", r"\1", tag) + (text if tag.startswith("<text") else ""))
+            tag = re.sub(r" ?\b([MLCz]) ", r"\1", tag)
+            if "stroke-linecap: round" in tag:  # the stubs that stand for dots
+                tag = re.sub(r"M(\d+(?:\.\d)?)\d* (\d+(?:\.\d)?)\d*L[\d. ]+", r"M\1 \2h.1", tag)
+            pieces.append(tag + (text if tag.startswith("<text") else ""))
     return "".join(pieces)

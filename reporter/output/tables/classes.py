@@ -20,19 +20,23 @@ def confusion_shades(view: View, cells: list[ConfusionCell]) -> dict[tuple[str, 
     }
 
 
+def is_numbered(view: View) -> bool:
+    """Whether the classes' names are too long to head a matrix's columns."""
+    return len(view.result.classes) > 2 and max(map(len, view.result.classes)) > 10
+
+
 def confusion_matrices(view: View) -> list[Table]:
     """Rows are predicted and columns actual, as in Alteryx."""
     _, classes = view._, view.result.classes
     if len(classes) > MOST_MATRIX_CLASSES:
         return []
-    is_numbered = len(classes) > 2 and max(map(len, classes)) > 10
-    heads = [f"({number})" if is_numbered else name for number, name in enumerate(classes, 1)]
+    heads = [f"({number})" if is_numbered(view) else name for number, name in enumerate(classes, 1)]
     tables = []
     for model, cells in view.by_model(view.result.confusion).items():
         counts, shades = {(c.predicted, c.actual): c.count for c in cells}, confusion_shades(view, cells)
         rows = [
             Row(
-                [text(f"{head} {predicted}" if is_numbered else predicted)]
+                [text(f"{head}\xa0{predicted}" if is_numbered(view) else predicted)]
                 + [
                     Cell(figures.count(counts[predicted, actual]), style=f"shade{shades.get((predicted, actual), 0)}")
                     for actual in classes

@@ -48,7 +48,7 @@ def pairs(view: View) -> Table | None:
     has_figures, rows = len(models) <= 8, []
     cells = dict(zip(found, difference_cells(list(found.values())), strict=True))
     for place, model in enumerate(models, 1):
-        line = [text(f"({place}) {model}", view.number_of[model])]
+        line = [text(f"({place})\xa0{model}", view.number_of[model])]
         for other in models:
             if (row := found.get((model, other))) is None:
                 line.append(Cell(""))

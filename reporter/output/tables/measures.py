@@ -42,7 +42,7 @@ def headline(view: View) -> Table:
     _ = view._
     caption = _("{level} intervals are in brackets. The best value in each column is bold.", level=view.level)
     table = _by_model(view, _("Headline metrics"), caption, _named(view, view.result.headline))
-    arrows = [" ↑" if METRICS[key].direction > 0 else " ↓" for key in view.result.headline]
+    arrows = ["\xa0↑" if METRICS[key].direction > 0 else "\xa0↓" for key in view.result.headline]
     return replace(table, columns=[name + arrow for name, arrow in zip(table.columns, ["", *arrows], strict=True)])
 
 
