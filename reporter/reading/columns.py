@@ -174,7 +174,8 @@ class Finder:
         """The columns that really are a class's scores. `model_0` and `model_1` may just be two models."""
         profiles = self.table.profiles(list(members.values()))
         if not all(each.is_numeric for each in profiles):
-            return {}
+            # One faulty column must not hide its model. It is refused later, where its line is known.
+            return members if any(is_probability(each) and each.is_fractional for each in profiles) else {}
         if not (is_usual or is_listed or any(each.is_fractional for each in profiles)):
             return {}  # a feature in one-hot form
         for candidate in (members, members | strays) if strays else (members,):

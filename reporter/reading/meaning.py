@@ -83,7 +83,14 @@ def _all_classes(found: Found, columns: Sequence[Columns], options: Options, not
     for (source, _), each in zip(found.models, columns, strict=True):
         labels = source.table.profile(each.label).counts or {} if each.label else {}
         new = sorted(text for text in labels if classes.code(text) is None and not is_missing(text))
-        unseen += [*new, *(name for name in each.by_class if classes.code(name) is None)]
+        strays = [name for name in each.by_class if classes.code(name) is None]
+        unseen += [*new, *strays]
+        if strays and len(each.by_class) - len(strays) < len(classes) and options.task != "multiclass":
+            unscored = [name for name in classes.names if name not in each.by_class]
+            raise InputError(
+                f"{source.table.name} has scores for {listed(strays, 5)}, which no row has as its true class, and none "
+                f"for {listed(unscored, 5)}. Match them with --map-class FROM=TO, or give --task multiclass."
+            )
         if new and len(classes) == 2 and len(each.by_class) < 3 and options.task != "multiclass":
             raise InputError(
                 f"{source.table.name}: column {quoted(each.label)} predicts {listed(new, 5)}, and the true values are "

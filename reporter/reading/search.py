@@ -170,6 +170,14 @@ class Search:
             if len(groups) == 1 and not self.options.predicted and not source.part:
                 refuse_long_table(source, set(source.roles))
             models += [(source, group) for group in groups]
+            if unfit := [quoted(column) for group in doubtful for column in group.columns]:
+                words = phrase(
+                    "In {file}, {columns} went unused: the name suggests a prediction, but the values do not. "
+                    "To compare it, use --predicted.",
+                    file=table.name,
+                    columns=enumeration(unfit),
+                )
+                self.notices.append(Notice.of("unfit_columns", words))
             self._note_passed_over(source, groups, fits)
             copy = table.find(self.target) if self.is_truth_apart else None
             if copy and not any(copy in group.columns for group in groups):

@@ -79,6 +79,9 @@ WAYS = {
     "header case": lambda t: text(t.rename(columns={"actual": "ACTUAL"})),
     "gzip": packed,
     "workbook": workbook,
+    "workbook with decimal commas typed among numbers": lambda t: workbook(
+        formatted(t, lambda cell: cell if round(cell, 3) == cell else str(cell).replace(".", ","))
+    ),
     "parquet": saved("to_parquet", "t.parquet"),
     "json lines": saved("to_json", "t.jsonl", orient="records", lines=True, double_precision=15),
     **{

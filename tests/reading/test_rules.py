@@ -39,6 +39,8 @@ GOOD = "id,actual,score / 1,0,0.2 / 2,1,0.7 / 3,1,0.4"
         (["actual,score,score / 0,0.1,0.2 / 1,0.9,0.7"], {}, ['two columns called "score"']),
         (["actual,score,w / 0,0.2,1 / 1,0.7,-1"], {"weight": "w"}, ["line 3", "no weight"]),
         (["actual,pred,day / 1.5,2,01/02/2024 / 2.5,2,02/01/2024"], {"time": "day"}, ["day first", "--time-format"]),
+        (["actual,a_prob,b_no,b_yes / no,0.2,0.9,0.1 pp / yes,0.7,0.4,0.6 pp"], {}, ['"b_yes"', "not a number"]),
+        (["actual,p_a,p_b,p_see / a,0.5,0.3,0.2 / b,0.1,0.8,0.1 / c,0.1,0.2,0.7"], {}, ['"see"', '"c"', "--map-class"]),
         (["actual,score"], {}, ["no rows"]),
         ([""], {}, ["empty"]),
         ([GOOD], {"champion": "x"}, ['"x"', "not a model"]),
@@ -98,6 +100,11 @@ def test_scores_outside_0_to_1_only_rank():
     data = {"m": [350, 720, 510, 640]}
     assert set(reporter.compare(data, actual=[0, 1, 1, 0]).metrics.metric) == {"auc", "gini", "ks", "average_precision"}
     assert estimate(reporter.compare(data, actual=[0, 1, 1, 0], threshold=510), "m", "recall").value == 1
+
+
+def test_a_column_named_like_a_prediction_is_not_dropped_in_silence():
+    result = reporter.compare(predictions("binary").assign(c_prob=None))
+    assert (result.comparison.models, codes(result.notices)) == (["a", "b"], ["unfit_columns"])
 
 
 def test_the_account_adds_up(command):

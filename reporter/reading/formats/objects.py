@@ -16,7 +16,7 @@ ARRAY_COLUMN = "prediction"
 MATRIX_COLUMN = "predict_proba"  # a column per class in sorted order, as scikit-learn gives them
 
 
-def column_of(values: Any) -> Column:
+def column_of(values: Any, decimal: str | None = None) -> Column:
     """Cells of mixed types, or integers too large for Arrow, become text."""
     if hasattr(values, "__arrow_c_stream__") and not hasattr(values, "iloc"):
         return pa.chunked_array(values)
@@ -24,7 +24,9 @@ def column_of(values: Any) -> Column:
         return pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError):
         is_missing = values.isna() if hasattr(values, "isna") else [cell is None or cell != cell for cell in values]
-        return pa.array([None if missing else str(cell) for cell, missing in zip(values, is_missing, strict=True)])
+        mark = "," if decimal == "comma" else "."
+        texts = (str(cell).replace(".", mark) if isinstance(cell, float) else str(cell) for cell in values)
+        return pa.array([None if missing else text for text, missing in zip(texts, is_missing, strict=True)])
 
 
 def table_of(origin: Origin, header: Sequence[str], columns: Sequence[Column], decimal: str | None) -> LocalTable:

@@ -7,9 +7,10 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from reporter.errors import InputError, listed, quoted
+from reporter.reading.cells import decimal_mark
 from reporter.reading.formats.content import Content
 from reporter.reading.formats.grid import MOST_TITLE_ROWS, Grid, Hints, find_header, only, record_rows
-from reporter.reading.formats.objects import column_of, text_decimal
+from reporter.reading.formats.objects import column_of
 from reporter.reading.local import LocalTable
 from reporter.reading.names import folded
 from reporter.reading.table import Origin
@@ -27,8 +28,8 @@ def read_workbook(content: Content, hints: Hints) -> LocalTable:
         raise InputError(f"{content.name} has a header but no rows. Save it again with its rows.")
     grid = np.array(rows, dtype=object)
     grid[grid == ""] = None
-    columns = {name: column_of(grid[:, place]) for place, name in enumerate(origin.name_columns(header))}
-    origin.decimal = hints.decimal or text_decimal(columns.values())
+    origin.decimal = hints.decimal or decimal_mark(cell for cell in grid[:200, :200].flat if isinstance(cell, str))
+    columns = {name: column_of(grid[:, at], origin.decimal) for at, name in enumerate(origin.name_columns(header))}
     return LocalTable.of(origin, only(columns, record_rows(columns, origin), origin))
 
 
