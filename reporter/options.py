@@ -67,7 +67,7 @@ class Options:
     encoding: str | None = _option(FILES, "NAME", "the encoding of text files (default: detected)")
     decimal: str | None = _choice(FILES, ("point", "comma"), "the decimal mark (default: detected)")
     time_format: str | None = _option(FILES, "FORMAT", "how times are written, such as %d/%m/%Y")
-    sheet: str | None = _option(FILES, "NAME", "the sheet of a workbook")
+    sheet: tuple[str, ...] = _option(FILES, "NAME", "the sheet of a workbook; repeat for a sheet per model", ())
     spark: str | None = _option(FILES, "MASTER", "compare on Spark: a master such as local[*], or an sc:// address")
 
     title: str | None = _option(REPORT, "TEXT", "the report's title")

@@ -22,7 +22,8 @@ from reporter.output.report import Report
 from reporter.reading.formats.files import fingerprint
 from reporter.version import VERSION
 
-NOT_RECOMPUTED = ("version", "date", "lang", "paper", "options", "notes", "inputs")
+NOT_RECOMPUTED = ("version", "date", "lang", "paper", "options", "notes")
+OF_THE_FILE = ("name", "sha256")  # checked on their own
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,8 @@ def _figures(saved: Comparison, inputs: list[Input], files: list[Path]) -> Check
     was, now = (
         {k: v for k, v in msgspec.to_builtins(each).items() if k not in NOT_RECOMPUTED} for each in (saved, again)
     )
+    for side in (was, now):
+        side["inputs"] = [{k: v for k, v in each.items() if k not in OF_THE_FILE} for each in side["inputs"]]
     changes = list(_changes(was, now, ""))
     if not changes:
         return Check(True, f"All figures are reproduced by reporter {VERSION}.")
@@ -105,8 +108,8 @@ def _figures(saved: Comparison, inputs: list[Input], files: list[Path]) -> Check
 def _changes(was: Any, now: Any, place: str) -> Iterator[str]:
     if isinstance(was, dict) and isinstance(now, dict):
         label = " ".join(str(was[key]) for key in ("model", "metric", "class", "level") if was.get(key))
-        for key in was.keys() & now.keys() if was.keys() != now.keys() else was:
-            yield from _changes(was[key], now[key], " ".join(filter(None, [place, label, key])))
+        for key in was | now:
+            yield from _changes(was.get(key), now.get(key), " ".join(filter(None, [place, label, key])))
     elif isinstance(was, list | tuple) and isinstance(now, list | tuple):
         if len(was) != len(now):
             yield f"{place} has {len(was)} entries, and {len(now)} recomputed"

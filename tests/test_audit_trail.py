@@ -63,6 +63,16 @@ def test_verify_catches_a_changed_figure(data, command):
         assert (status, words in printed) == (1, True)
 
 
+def test_verify_catches_a_changed_account(data, command):
+    command("compare", data, "-o", "r.json")
+    saved = json.loads(Path("r.json").read_bytes())
+    saved["inputs"][0]["rows_read"] += 1
+    del saved["baseline"]["auc"]
+    Path("r.json").write_text(json.dumps(saved))
+    status, printed, _ = command("verify", "r.json", data)
+    assert (status, "rows_read is" in printed, "baseline auc is None" in printed) == (1, True, True)
+
+
 def test_verify_takes_the_files_in_any_order(command):
     shutil.copytree(SAMPLES / "jobs", "jobs")
     command(

@@ -7,15 +7,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from reporter.analysis import calibration, curves, residuals, thresholds
+from reporter.analysis import calibration, curves, notices, residuals, thresholds
 from reporter.analysis.alteryx import errors_table
 from reporter.analysis.findings import Facts, backwards_models, findings
 from reporter.analysis.plain import count
-from reporter.analysis.request import Request, headline, request_of
+from reporter.analysis.request import headline, request_of
 from reporter.analysis.segments import segment_results
 from reporter.analysis.standings import Contest, baseline_values, estimates, leader_on
-from reporter.comparison import Comparison, Notice
-from reporter.errors import quoted
+from reporter.comparison import Comparison
 from reporter.inference.dependence import is_serially_correlated
 from reporter.inference.resampling import Resampling
 from reporter.inference.verdict import Evidence, verdict
@@ -23,12 +22,11 @@ from reporter.metrics import METRICS
 from reporter.options import Options
 from reporter.progress import stage
 from reporter.reading.predictions import Predictions
-from reporter.summaries.batch import Scope, Setup
+from reporter.summaries.batch import Scope
 from reporter.summaries.classification import ClassSummary, summarise_classes
 from reporter.summaries.regression import NumberSummary, summarise_numbers
 from reporter.summaries.summary import Summary
 from reporter.version import VERSION
-from reporter.wording import Phrase, enumeration, phrase, rows_phrase, sentences
 
 
 def analyse(predictions: Predictions, options: Options, notes: str | None) -> Comparison:
@@ -90,11 +88,11 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         margin=options.margin,
         champion=champion,
         reference=contest.reference,
-        dependence=_dependence(resampling),
+        dependence=notices.dependence(resampling),
         headline=[metric.key for metric in shown],
         verdict=verdict(evidence),
         findings=[],
-        notices=[*predictions.notices, *_notices(summaries, resampling, request)],
+        notices=[*predictions.notices, *notices.notices(summaries, resampling, request)],
         requirements=[gate.check(overall) for gate in request.gates],
         inputs=predictions.inputs(),
         metrics=metrics + by_segment.metrics,
@@ -132,64 +130,3 @@ def _panels(whole: Summary, resampling: Resampling, options: Options) -> dict[st
         "bands": calibration.bands(whole, resampling, options.confidence),
         "distributions": calibration.score_distributions(whole, setup),
     }
-
-
-def _dependence(resampling: Resampling) -> Phrase:
-    setup = resampling.setup
-    cluster, time = quoted(setup.cluster), quoted(setup.time)
-    words = phrase("Rows are taken to be independent.")
-    if resampling.is_clustered and resampling.is_serial:
-        words = phrase("Rows are clustered by {cluster} and form a time series in {time}.", cluster=cluster, time=time)
-    elif resampling.is_clustered:
-        words = phrase("Rows are clustered by {cluster}.", cluster=cluster)
-    elif resampling.is_serial:
-        words = phrase("Rows form a time series in {time}.", time=time)
-    return sentences(
-        words, phrase("They are weighted by {weight}.", weight=quoted(setup.weight)) if setup.weight else None
-    )
-
-
-def _notices(summaries: Mapping[Scope, Summary], resampling: Resampling, request: Request) -> list[Notice]:
-    setup, whole, said = resampling.setup, resampling.summary, {}
-    if setup.time_is_guessed and resampling.is_serial:
-        said["serial_correlation"] = phrase(
-            "The errors depend on {time}, so intervals and tests treat the rows as a time series. "
-            "If the rows are independent, give --independent.",
-            time=quoted(setup.time),
-        )
-    if lacking := [model.name for n, model in enumerate(setup.models) if n not in request.having(request.primary)]:
-        said["no_primary_metric"] = phrase(
-            "{metric} cannot be computed for {models}, so the verdict does not cover all models.",
-            metric=request.primary.title,
-            models=enumeration(lacking),
-        )
-    if isinstance(whole, ClassSummary):
-        said |= _class_notices(whole, setup)
-    if bound := max(summary.error_bound for summary in summaries.values()):
-        metric = METRICS["median_ae" if setup.task == "regression" else "auc"].title
-        said["coarsened"] = phrase(
-            "Tallies were coarsened to stay small. That moved {metric} by at most {bound}.",
-            metric=metric,
-            bound=f"{bound:.1e}",
-        )
-    return [Notice.of(code, words) for code, words in said.items()]
-
-
-def _class_notices(whole: ClassSummary, setup: Setup) -> dict[str, Phrase]:
-    said = {}
-    wrong = [
-        phrase("{model} ({value})", model=model.name, value=rows_phrase(totals.losses.certain_and_wrong))
-        for model, totals in zip(setup.models, whole.totals, strict=True)
-        if totals.losses and totals.losses.certain_and_wrong
-    ]
-    if wrong:
-        said["certain_and_wrong"] = phrase(
-            "Certain and wrong: {models}. Log loss would be infinite, so each such row counts as about 36.",
-            models=enumeration(wrong),
-        )
-    if raw := [model.name for model in setup.models if model.has_scores and not model.has_probabilities]:
-        said["not_probabilities"] = phrase(
-            "The scores of {models} are not probabilities, so they have no log loss, Brier score or calibration.",
-            models=enumeration(raw),
-        )
-    return said

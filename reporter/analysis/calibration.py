@@ -39,7 +39,11 @@ def bands(summary: ClassSummary, resampling: Resampling, confidence: float) -> l
         band = coarse.pooled(equal_weight_starts(coarse.weights[0] + coarse.weights[1], 10))
         positive, negative, score_sum = band.weights
         weight = positive + negative
-        low, high = jeffreys(positive / weight, weight / census.weight * census.effective_rows / inflation, confidence)
+        # The number of equal rows that would give the rate's variance, where the classes weigh differently.
+        of_positive, of_negative = census.row_weights[[setup.positive, 1 - setup.positive]]
+        row_weight = (negative * of_positive + positive * of_negative) / weight
+        row_weight = np.where(row_weight > 0, row_weight, census.row_weights.max())
+        low, high = jeffreys(positive / weight, weight / row_weight / inflation, confidence)
         ends = model.scaled(band.score), model.scaled(band.top)
         columns = np.column_stack([*ends, weight, model.scaled(score_sum / weight), positive / weight, low, high])
         for start, end, size, predicted, observed, lower, upper in columns[::-1].tolist():

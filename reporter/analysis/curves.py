@@ -65,7 +65,7 @@ def curves(summary: ClassSummary, setup: Setup) -> list[Curve]:
 def gains(summary: ClassSummary, setup: Setup) -> list[Gain]:
     """Rows that tie across a decile's edge are shared out in proportion."""
     rows = []
-    for number, _, ranking in charted(summary, setup) if setup.task == "binary" else ():
+    for number, _, ranking in charted(summary, setup):
         tp, fp = _reached(ranking)
         total, shares = tp[-1] + fp[-1], np.arange(11) / 10
         found = np.interp(shares * total, tp + fp, tp)

@@ -7,6 +7,7 @@ from reporter import figures
 from reporter.analysis.standings import Overall, leader_on
 from reporter.comparison import Comparison, Estimate, Notice
 from reporter.metrics import METRICS
+from reporter.reading import names
 from reporter.summaries.summary import Summary
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase
 
@@ -82,13 +83,13 @@ def no_skill(facts: Facts) -> Phrase | None:
 
 def identical(facts: Facts) -> Phrase | None:
     """Equal metrics could come from different rows, so the row losses must be equal too."""
-    names, losses = facts.result.models, [each.products for each in facts.summary.row_losses.values()]
+    models, losses = facts.result.models, [each.products for each in facts.summary.row_losses.values()]
     first_with: dict[tuple, int] = {}
-    for b, model in enumerate(names):
+    for b, model in enumerate(models):
         values = tuple((key, row.value) for (name, key), row in facts.overall.items() if name == model)
         a = first_with.setdefault(values, b)
         if a != b and all(each[a, a] + each[b, b] - 2 * each[a, b] <= 1e-12 * each[a, a] for each in losses):
-            return phrase("{first} and {second} are identical on every row.", first=names[a], second=model)
+            return phrase("{first} and {second} are identical on every row.", first=models[a], second=model)
     return None
 
 
@@ -185,7 +186,7 @@ def shifted(facts: Facts) -> Phrase | None:
     shifts = [
         (psi, model, segment, level)
         for segment in facts.result.segments
-        if segment.over_time or segment.column.lower() in ("sample", "split", "set", "dataset")
+        if segment.over_time or names.is_sample(segment.column) or names.is_development(segment.levels[0].name)
         for level in segment.levels
         for model, psi in zip(facts.result.models, level.psi, strict=True)
         if psi and psi > LARGE_SHIFT and min(level.rows, segment.levels[0].rows) >= 200

@@ -47,8 +47,7 @@ def error_distributions(summary: NumberSummary, setup: Setup) -> list[Distributi
 
 def bias(summary: NumberSummary, resampling: Resampling, confidence: float) -> list[Band]:
     """The mean error in up to ten bands of the predicted value."""
-    frame, rows = summary.frame, []
-    edges = np.linspace(frame.low, frame.high, STRIPS + 1)
+    edges, rows = summary.strips.edges(), []
     for number, (model, picture) in enumerate(zip(resampling.setup.models, summary.pictures, strict=True)):
         errors, shape = summary.models[number].errors, summary.shapes[number]
         assert errors is not None

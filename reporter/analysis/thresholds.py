@@ -11,6 +11,7 @@ from reporter.summaries.batch import Array, Model, Setup
 from reporter.summaries.class_sums import THRESHOLDS
 from reporter.summaries.classification import ClassSummary
 from reporter.summaries.sums import Counts
+from reporter.summaries.tally import Tally
 
 
 def _net_benefit(tp: Array | float, fp: Array | float, total: float, threshold: Array) -> Array:
@@ -35,6 +36,14 @@ def _rows(model: Model, threshold: Array, positive: Array, negative: Array) -> l
     ]
 
 
+def _cuts(model: Model, cells: Tally) -> Array:
+    """The `--threshold` that takes in no cell, and then the one that takes in each cell from the highest down."""
+    if model.is_negated and not model.has_probabilities:  # a scorecard flags the points under its cut-off
+        return model.as_given(np.append(cells.top, np.nextafter(cells.score[-1], -np.inf)))
+    above_all = np.nextafter(cells.top[0], np.inf) + 1e-15 * model.is_negated
+    return model.as_given(np.append(above_all, cells.score))
+
+
 def thresholds(summary: ClassSummary, setup: Setup) -> list[Threshold]:
     """Every 0.01 for probabilities; for other scores, about a hundred of their own values."""
     rows = []
@@ -45,7 +54,7 @@ def thresholds(summary: ClassSummary, setup: Setup) -> list[Threshold]:
         elif rankings:
             coarse = rankings[0].coarse
             coarse = coarse.pooled(np.arange(0, len(coarse), len(coarse) // 100 + 1))
-            rows += _rows(model, model.as_given(coarse.score), *coarse.weights[:2])[::-1]
+            rows += _rows(model, _cuts(model, coarse)[1:], *coarse.weights[:2])[::-1]
     return rows
 
 
@@ -61,10 +70,7 @@ def best_thresholds(summary: ClassSummary, setup: Setup, costs: tuple[float, flo
         if not rankings or np.isnan(rankings[0].auc):
             continue
         hull = rankings[0].isotonic
-        above_all = np.nextafter(hull.top[0], np.inf) + 1e-15 * model.is_negated
-        rows = _rows(
-            model, model.as_given(np.append(above_all, hull.score)), *(np.append(0, each) for each in hull.weights)
-        )
+        rows = _rows(model, _cuts(model, hull), *(np.append(0, each) for each in hull.weights))
         aims: dict[Literal["f1", "youden", "cost"], list[float]] = {
             "f1": [row.f1 or 0.0 for row in rows],
             "youden": [(row.recall or 0) + (row.specificity or 0) - 1 for row in rows],

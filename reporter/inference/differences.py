@@ -7,7 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from reporter.comparison import Difference, Outcome
-from reporter.inference.paired import Pair, Test, paired_tests
+from reporter.inference.distributions import Test
+from reporter.inference.paired import Pair, paired_tests
 from reporter.inference.resampling import Resampling
 from reporter.metrics import Metric
 
@@ -41,10 +42,12 @@ def holm(p_values: Sequence[float]) -> list[float]:
 def adjust(family: Sequence[Tested], metric: Metric, confidence: float, margin: float | None) -> list[Difference]:
     alpha, rows = 1 - confidence, [each.row for each in family]
     tests = {place: each.test for place, each in enumerate(family) if each.test}
-    p_values = [test.p_value for test in tests.values()]
+    p_values, widest = [test.p_value for test in tests.values()], metric.bounds[1] - metric.bounds[0]
     for (place, test), p, adjusted in zip(tests.items(), p_values, holm(p_values), strict=True):
         own_alpha = alpha * p / adjusted if p > 1e-300 else alpha / len(tests)
-        (low, high), (wide_low, wide_high) = test.interval(alpha), test.interval(own_alpha)
+        low, high, wide_low, wide_high = (
+            min(max(end, -widest), widest) for end in (*test.interval(alpha), *test.interval(own_alpha))
+        )
         outcome: Outcome = "undecided"
         if margin is not None and -margin < wide_low and wide_high < margin:
             outcome = "equivalent"
@@ -60,7 +63,7 @@ def adjust(family: Sequence[Tested], metric: Metric, confidence: float, margin: 
             outcome=outcome if family[place].can_decide else "undecided",
             low_adjusted=wide_low,
             high_adjusted=wide_high,
-            detectable=test.detectable(alpha / len(tests)),
+            detectable=min(test.detectable(alpha / len(tests)), widest),
         )
     return rows
 

@@ -10,6 +10,10 @@ from reporter.inference.resampling import Resampling
 from reporter.metrics import Metric
 from reporter.metrics.evaluation import trials
 from reporter.summaries.batch import Array
+from reporter.summaries.census import Census
+
+NO_VARIANCE = 1e-24  # of a bounded metric: less than this is rounding
+ON_A_BOUND = 1e-12
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ def measure(
         values = resampling.evaluate(metric, model, sums)[:, : None if per_class else 1]
         names += [(metric, code) for code in [None, *range(values.shape[1] - 1)]]
         columns.append(values)
-        shares_of.append(np.resize(trials(metric, sums, setup), values.shape[1]))
+        shares_of.append(np.resize(trials(metric, sums.counts, resampling.summary.census, setup), values.shape[1]))
     with np.errstate(all="ignore"):
         ends = _intervals(resampling, names, np.hstack(columns), np.concatenate(shares_of), confidence)
     for (metric, code), figures in zip(names, ends.T.tolist(), strict=True):
@@ -56,32 +60,38 @@ def _intervals(
 ) -> Array:
     """Rows of the values, their lower and their upper ends."""
     census, upper_tail = resampling.summary.census, (1 + confidence) / 2
-    floor, ceiling = np.array([metric.bounds for metric, _ in names]).T
-    is_loss = np.array([metric.is_loss for metric, _ in names])
-    value = np.clip(values[0], floor, ceiling)
+    floor, ceiling = np.array([metric.bounds_in(resampling.setup.task) for metric, _ in names]).T
+    value, width = np.clip(values[0], floor, ceiling), ceiling - floor
     spread = resampling.spread(values)
-    quantile = stdtrit(spread.freedom, upper_tail)
-    reach = np.array([[-1], [1]]) * quantile * np.sqrt(spread.variance)
+    most_freedom = [resampling.rank_freedom if metric.family == "ranks" else np.inf for metric, _ in names]
+    quantile = stdtrit(np.minimum(spread.freedom, most_freedom), upper_tail)
 
-    # One bound: work on the log of the distance from it.
-    bound = np.where(np.isfinite(floor), floor, ceiling)
-    distance = value - bound
-    one_bound = np.where(distance == 0, value, bound + distance * np.exp(reach / distance))
-
-    # Two bounds: Wilson's interval for as many rows as would give this variance. Where there is no variance to go
-    # by, as with 20 right out of 20, for the rows that the metric rests on.
-    width = ceiling - floor
+    # With two bounds: Wilson's interval for as many rows as would give this variance. Where there is no variance to
+    # go by, as with 20 right out of 20, for the rows that the metric rests on.
     share = (value - floor) / width
-    present = census.class_weights[census.class_weights > 0]
-    rarest = present.min() if len(present) else census.weight
-    support = np.array([rarest if code is None else census.class_weights[code] or rarest for _, code in names])
-    counted = np.where(np.isnan(share_of), support, share_of) * resampling.units / census.weight
+    counted = np.where(np.isnan(share_of), _support(census, names), share_of) * resampling.units / census.effective_rows
     implied = share * (1 - share) * width**2 / spread.variance
-    by_count = ~(spread.variance > 1e-24) | (share * (1 - share) < 1e-12) | (resampling.is_plain & ~np.isnan(share_of))
-    rows, quantile = np.where(by_count, counted, implied), np.where(by_count, ndtri(upper_tail), quantile)
-    two_bounds = floor + width * wilson(share, rows, quantile)
+    by_count = ~(spread.variance > NO_VARIANCE) | (share * (1 - share) < ON_A_BOUND)
+    by_count |= resampling.is_plain & ~np.isnan(share_of)
+    as_share = wilson(share, np.where(by_count, counted, implied), np.where(by_count, ndtri(upper_tail), quantile))
 
-    ends = np.where(np.isfinite(width) & ~is_loss, two_bounds, np.where(np.isfinite(bound), one_bound, value + reach))
+    is_share = np.isfinite(width) & [not metric.is_loss for metric, _ in names]
+    otherwise = _t_interval(value, quantile * np.sqrt(spread.variance), floor, ceiling)
+    ends = np.where(is_share, floor + width * as_share, otherwise)
     ends = np.clip([np.minimum(ends[0], value), np.maximum(ends[1], value)], floor, ceiling)
     is_valid = np.isfinite(ends).all(axis=0) & [metric.has_interval for metric, _ in names]
     return np.vstack([value, np.where(is_valid, ends, np.nan)])
+
+
+def _support(census: Census, names: list[tuple[Metric, int | None]]) -> Array:
+    """The rows of each value's own class, or else of the rarest."""
+    rows = census.effective_class_rows
+    rarest = rows[rows > 0].min() if len(rows) else census.effective_rows
+    return np.array([rarest if code is None else rows[code] or rarest for _, code in names])
+
+
+def _t_interval(value: Array, reach: Array, floor: Array, ceiling: Array) -> Array:
+    """On the log of the distance from the bound, where there is one."""
+    bound = np.where(np.isfinite(floor), floor, ceiling)
+    reach, distance = np.array([-reach, reach]), value - bound
+    return np.where(np.isfinite(bound) & (distance != 0), bound + distance * np.exp(reach / distance), value + reach)

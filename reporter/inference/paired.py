@@ -1,88 +1,21 @@
-"""Paired tests of the difference between two models. An interval excludes 0 exactly when its test is significant."""
+"""Choosing and running the paired test of the difference between two models."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betainc, betaincinv, ndtri, stdtr, stdtrit
 
+from reporter.inference.distributions import McNemar, Test, TTest
 from reporter.inference.resampling import Resampling
 from reporter.metrics import METRICS, Metric
+from reporter.metrics.evaluation import evaluate
 from reporter.summaries.batch import Array
 from reporter.summaries.groups import RowLosses
-from reporter.wording import Phrase, phrase
+from reporter.summaries.sums import ModelSums, map_arrays
+from reporter.wording import phrase
 
-POWER = 0.8
+FEWEST_FOR_DELONG = 5  # rows of a class; it takes the class's variance as known
+
 Pair = tuple[int, int]  # a model and its reference
-
-
-@dataclass(frozen=True)
-class TTest:
-    name: Phrase
-    difference: float
-    error: float
-    freedom: float
-
-    @property
-    def p_value(self) -> float:
-        if self.difference == 0:
-            return 1.0
-        return float(2 * stdtr(self.freedom, -abs(self.difference) / self.error)) if self.error else 0.0
-
-    def interval(self, alpha: float) -> tuple[float, float]:
-        reach = -float(stdtrit(self.freedom, alpha / 2)) * self.error
-        return self.difference - reach, self.difference + reach
-
-    def detectable(self, alpha: float) -> float:
-        """The smallest true difference that this test would find four times in five."""
-        return float(ndtri(POWER) - stdtrit(self.freedom, alpha / 2)) * self.error
-
-
-@dataclass(frozen=True)
-class McNemar:
-    """Exact. `wins` and `losses` count the rows where only the model, or only the reference, is right."""
-
-    wins: int
-    losses: int
-    rows: int
-    name: Phrase = phrase("exact McNemar")  # noqa: RUF009
-
-    @property
-    def difference(self) -> float:
-        return (self.wins - self.losses) / self.rows
-
-    @property
-    def p_value(self) -> float:
-        fewer, more = sorted([self.wins, self.losses])
-        return 1.0 if more - fewer < 2 else min(1.0, float(2 * betainc(more, fewer + 1, 0.5)))
-
-    def interval(self, alpha: float) -> tuple[float, float]:
-        """The difference is a product: the share of rows that disagree, and the lean among them.
-
-        The ends combine each factor's exact interval, by recovering variances from them (MOVER).
-        """
-        disagree = self.wins + self.losses
-        share, shares = disagree / self.rows, _clopper_pearson(disagree, self.rows, alpha)
-        ends = []
-        for side, won in zip((-1, 1), _clopper_pearson(self.wins, disagree, alpha), strict=True):
-            lean = 2 * won - 1
-            far_share = shares[side * lean > 0]
-            reach = np.hypot(self.difference - share * lean, lean * (far_share - share))
-            ends.append(float(np.clip(self.difference + side * reach, -1, 1)))
-        return ends[0], ends[1]
-
-    def detectable(self, alpha: float) -> float:
-        low, high = self.interval(alpha)
-        return min(1.0, (high - low) / 2 * float(1 - ndtri(POWER) / ndtri(alpha / 2)))
-
-
-Test = TTest | McNemar
-
-
-def _clopper_pearson(events: int, trials: int, alpha: float) -> tuple[float, float]:
-    low = betaincinv(events, trials - events + 1, alpha / 2) if events else 0
-    high = betaincinv(events + 1, trials - events, 1 - alpha / 2) if events < trials else 1
-    return float(low), float(high)
 
 
 def paired_tests(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) -> list[Test | None]:
@@ -92,13 +25,18 @@ def paired_tests(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) 
     tested = METRICS[metric.tested_as or metric.key]
     shown, gaps = (_gaps(resampling, each, pairs) for each in (metric, tested))
     row_losses = resampling.summary.row_losses.get(tested.key)
-    if row_losses and resampling.is_independent:
+    is_too_rare = tested.family == "ranks" and resampling.summary.census.rarest_class_rows < FEWEST_FOR_DELONG
+    if row_losses and resampling.is_independent and not is_too_rare:
         tests = [_by_rows(resampling, tested, row_losses, *each) for each in zip(pairs, gaps[0], strict=True)]
     elif not row_losses and resampling.can_bootstrap:
         tests = _by_bootstrap(resampling, tested, pairs, gaps)
     else:
-        tests = _by_groups(resampling, tested, pairs, gaps, row_losses)
-    return [_in_units(resampling, metric, *each) for each in zip(tests, pairs, shown[0], strict=True)]
+        tests = _by_groups(resampling, tested, pairs, gaps, None if tested.family == "ranks" else row_losses)
+    one_row = {model: _one_row(resampling, metric, model) for model in {model for pair in pairs for model in pair}}
+    return [
+        _finished(resampling, metric, test, pair, difference, max(one_row[model] for model in pair))
+        for test, pair, difference in zip(tests, pairs, shown[0], strict=True)
+    ]
 
 
 def _gaps(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) -> Array:
@@ -108,21 +46,41 @@ def _gaps(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) -> Arra
     return gaps
 
 
-def _in_units(resampling: Resampling, metric: Metric, test: Test, pair: Pair, difference: float) -> Test | None:
-    """RMSE is tested as MSE and Gini as AUC, so their errors are brought back to their own scale."""
+def _finished(
+    resampling: Resampling, metric: Metric, test: Test, pair: Pair, difference: float, one_row: float
+) -> Test | None:
+    """On the metric's own scale, and no surer than single rows allow."""
     if isinstance(test, McNemar):
         return test
-    scale = 2.0 if metric.key == "gini" else 1.0
-    if metric.key == "rmse":
-        scale = 1 / (sum(resampling.overall(metric, model)[0] for model in pair) or 1)
     if np.isnan(test.error + difference):
         return None
-    error = test.error * scale
+    first, second = (resampling.overall(metric, model)[0] for model in pair)
+    error, freedom = test.error * (metric.per_tested(first, second) if metric.per_tested else 1), test.freedom
     if metric.family == "counts":
         # Where two models seldom disagree, the rows show too little variance, or none. As in Agresti and Min's
         # interval, one more disagreement is added.
-        error = np.hypot(error, max(resampling.one_row(metric, model) for model in pair))
-    return TTest(test.name, float(difference) if test.difference else 0.0, float(error), test.freedom)
+        error = np.hypot(error, one_row)
+    elif metric.family == "ranks":
+        if error < 1e-6 * one_row and (test.difference or first in metric.bounds):  # as beside a perfect ranking
+            error = one_row
+        freedom = min(freedom, resampling.rank_freedom) if np.isfinite(freedom) else freedom
+    return TTest(test.name, float(difference) if test.difference else 0.0, float(error), freedom)
+
+
+def _one_row(resampling: Resampling, metric: Metric, model: int) -> float:
+    """How far a metric of classes or ranks moves if one row of the rarest class is predicted otherwise."""
+    census, size = resampling.summary.census, resampling.summary.dealing.size
+    if metric.family != "counts":
+        return 1 / census.rarest_class_rows
+    both = map_arrays(lambda sums: np.tile(sums[:size].sum(axis=0), (2, 1)), resampling.summary.models[model].counts)
+    rare = np.argmin(np.where(census.class_weights > 0, census.class_weights, np.inf))
+    other = np.argmax(np.where(np.arange(len(census.class_weights)) == rare, -1, both.predicted[0]))
+    right, wrong = both.tp[0, rare], both.actual[0, rare] - both.tp[0, rare]
+    step = min(census.row_weights[rare], max(right, wrong)) * (1 if wrong > right else -1)
+    both.tp[1, rare] += step
+    both.predicted[1, [rare, other]] += step, -step
+    before, after = evaluate(metric, ModelSums(both), resampling.setup)[:, 0]
+    return float(np.nan_to_num(abs(after - before)))
 
 
 def _by_rows(resampling: Resampling, metric: Metric, losses: RowLosses, pair: Pair, gap: float) -> Test:
@@ -136,8 +94,6 @@ def _by_rows(resampling: Resampling, metric: Metric, losses: RowLosses, pair: Pa
     if metric.key == "auc":  # its row values are centred already, and carry DeLong's divisors
         name = phrase("DeLong") if resampling.is_plain else phrase("weighted DeLong")
         freedom = np.inf if resampling.is_plain else freedom
-        # With no variance, as when one model ranks a few rows perfectly and the other is constant, nothing is known.
-        squares = np.nan if gap and squares < 1e-12 * census.squared_weight / census.rows**2 else squares
     else:
         name = phrase("paired t") if resampling.is_plain else phrase("weighted paired t")
         squares += gap * gap * census.squared_weight - 2 * gap * (losses.sums[a] - losses.sums[b])
@@ -160,8 +116,10 @@ def _by_groups(
     resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array, losses: RowLosses | None
 ) -> list[Test]:
     name = phrase("paired jackknife")
-    if resampling.is_serial:
+    if resampling.is_serial and losses:
         name = phrase("Diebold-Mariano by cluster") if resampling.is_clustered else phrase("Diebold-Mariano")
+    elif resampling.is_serial:
+        name = phrase("time-series jackknife")
     elif resampling.is_clustered:
         name = phrase("cluster jackknife")
     spread, horizon = resampling.spread(gaps), resampling.setup.horizon

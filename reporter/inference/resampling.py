@@ -11,7 +11,7 @@ from reporter.metrics.evaluation import evaluate
 from reporter.summaries.batch import Array, Setup
 from reporter.summaries.groups import SEED
 from reporter.summaries.summary import Summary
-from reporter.summaries.sums import ModelSums, map_arrays
+from reporter.summaries.sums import ModelSums, arrays_in, map_arrays
 
 BOOTSTRAP_RESAMPLES = 2_000
 
@@ -30,7 +30,6 @@ class Resampling:
         used = {"cluster": self.is_clustered, "time": self.is_serial, "rows": self.is_clustered == self.is_serial}
         self._groups = {way: groups for way, groups in filled.items() if used[way]}
         self._overall: dict[tuple[str, int], Array] = {}
-        self._one_row: dict[tuple[str, int], float] = {}
 
     @property
     def is_independent(self) -> bool:
@@ -63,21 +62,6 @@ class Resampling:
             self.evaluate(metric, model, self.jackknifed(model))
         return self._overall[metric.key, model]
 
-    def one_row(self, metric: Metric, model: int) -> float:
-        """How far a metric of predicted classes moves if one row of the rarest class is predicted otherwise."""
-        if (metric.key, model) not in self._one_row:
-            census, size = self.summary.census, self.summary.dealing.size
-            both = map_arrays(lambda sums: np.tile(sums[:size].sum(axis=0), (2, 1)), self.summary.models[model].counts)
-            rare = np.argmin(np.where(census.class_weights > 0, census.class_weights, np.inf))
-            other = np.argmax(np.where(np.arange(len(census.class_weights)) == rare, -1, both.predicted[0]))
-            right, wrong = both.tp[0, rare], both.actual[0, rare] - both.tp[0, rare]
-            step = min(census.squared_weight / census.weight, max(right, wrong)) * (1 if wrong > right else -1)
-            both.tp[1, rare] += step
-            both.predicted[1, [rare, other]] += step, -step
-            before, after = evaluate(metric, ModelSums(both), self.setup)[:, 0]
-            self._one_row[metric.key, model] = float(np.nan_to_num(abs(after - before)))
-        return self._one_row[metric.key, model]
-
     def by_way(self, values: Array) -> dict[str, Array]:
         ends = np.cumsum([len(groups) for groups in self._groups.values()])
         return dict(zip(self._groups, np.split(values[1:], ends[:-1]), strict=True))
@@ -99,7 +83,18 @@ class Resampling:
     def units(self) -> float:
         """How many independent, equal rows the data is worth at the least: its clusters, where there are few."""
         few = [len(self._groups[way]) for way in ("cluster", "time") if way in self._groups]
+        # Where nearly all groups are filled, there are more clusters than groups, and their number is not known.
         return min([self.summary.census.effective_rows, *(n for n in few if n < 0.95 * self.summary.dealing.size)])
+
+    @cached_property
+    def rank_freedom(self) -> float:
+        """A binary rank metric's variance has no more degrees of freedom than the rarer class has groups, less 1."""
+        ranks = next((sums.ranks for sums in self.summary.models if sums.ranks), None)
+        if ranks is None or self.setup.task != "binary":
+            return np.inf
+        sides = (ranks.positives, ranks.negatives)
+        held = [int(np.count_nonzero(side[groups])) for side in sides for groups in self._groups.values()]
+        return max(1, min(held) - 1)
 
     def design_effect(self, sums: Array, row_variance: float) -> float:
         """How many times clusters and time inflate the variance of a mean, given its group sums."""
@@ -126,10 +121,8 @@ class Resampling:
     def bootstrapped(self, metric: Metric, models: list[int]) -> dict[int, Array]:
         """The metric in each bootstrap resample, per model."""
         groups = next(iter(self._groups.values()))
-        arrays: list[Array] = []
         families = [ModelSums(**{metric.family: getattr(self.summary.models[n], metric.family)}) for n in models]
-        for family in families:
-            map_arrays(lambda sums: arrays.append(sums[groups]) or sums, family)  # type: ignore[func-returns-value]
+        arrays = [sums[groups] for family in families for sums in arrays_in(family)]
         # One product for all arrays reads the large matrix of draws only once.
         drawn = self._draws @ np.column_stack(arrays)
         ends = np.cumsum([sums[0].size for sums in arrays])

@@ -94,11 +94,17 @@ def _names(rows: Sequence[Difference]) -> str | Phrase:
 def _power(e: Evidence, row: Difference) -> Phrase:
     if row.detectable is None:
         return phrase("No paired test is possible on this metric and these rows.")
-    if row.detectable == 0 or (row.difference == 0 and row.low == row.high):
-        return phrase("{first} and {second} do not differ on any row.", first=row.model, second=row.reference)
+    if row.detectable == 0:
+        return phrase(
+            "{first} and {second} do not differ in {metric} on any of the rows.",
+            first=row.model,
+            second=row.reference,
+            metric=e.metric.title,
+        )
     return phrase(
-        "With {rows}, the smallest difference that could reliably have been shown is about {size}.",
+        "With {rows}, the smallest difference from {other} that could reliably have been shown is about {size}.",
         rows=rows_phrase(e.rows),
+        other=row.reference,
         size=figures.about(row.detectable),
     )
 
@@ -142,6 +148,8 @@ def _against_champion(e: Evidence, row: Difference, others: list[Difference]) ->
     subject: dict[str, str | Phrase] = {"leader": row.model, "champion": row.reference, "metric": e.metric.title}
     if row.outcome == "undecided":
         first = phrase("{leader} leads on {metric}, but cannot be told apart from the champion, {champion}.", **subject)
+        if row.difference == 0:
+            first = phrase("{leader} is level on {metric} with the champion, {champion}.", **subject)
         return sentences(first, _power(e, row))
     if row.outcome == "equivalent":
         return phrase(

@@ -25,12 +25,16 @@ class Metric:
     about: Phrase
     best: float  # HIGHEST, LOWEST or the ideal value
     bounds: tuple[float, float] = (-math.inf, math.inf)
+    binary_bounds: tuple[float, float] | None = None
     undefined: str | None = None
     per_class: bool = False  # it gives a value per class, which the positive class's or the macro mean sums up
+    over_classes: Formula | None = None  # in place of the plain macro mean
     multiclass_only: bool = False
     trials: Formula | None = None  # its denominator, where it is a share of rows
+    is_by_actual: bool = False  # that denominator depends on the true classes alone
     has_interval: bool = True
     tested_as: str | None = None  # the row loss that its named paired test compares
+    per_tested: Callable[[float, float], float] | None = None  # two values' difference, per unit of that loss's
     is_loss: bool = False  # a mean of skewed row losses
     is_percent: bool = False
 
@@ -38,6 +42,9 @@ class Metric:
     def direction(self) -> int:
         """1 where higher is better, -1 where lower is, and 0 where the ideal lies in between."""
         return {HIGHEST: 1, LOWEST: -1}.get(self.best, 0)
+
+    def bounds_in(self, task: str) -> tuple[float, float]:
+        return self.binary_bounds if self.binary_bounds and task == "binary" else self.bounds
 
     def merit(self, value: float) -> float:
         return self.direction * value if self.direction else -abs(value - self.best)

@@ -1,11 +1,14 @@
 """A metric's values for one model."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reporter.metrics import METRICS, Metric
-from reporter.metrics.labels import macro, macro_precision
+from reporter.metrics.labels import macro
 from reporter.summaries.batch import Array, Model, Setup
-from reporter.summaries.sums import ModelSums
+from reporter.summaries.census import Census
+from reporter.summaries.sums import Counts, ModelSums
 
 
 def metrics_for(model: Model, setup: Setup, has_features: bool) -> list[Metric]:
@@ -35,18 +38,20 @@ def evaluate(metric: Metric, sums: ModelSums, setup: Setup) -> Array:
         if setup.task == "binary":
             return values if metric.family == "ranks" else np.column_stack([values[:, setup.positive], values])
         if sums.counts is not None and metric.family == "counts":
-            overall = macro_precision(sums.counts) if metric.key == "precision" else macro(values, sums.counts)
+            overall = metric.over_classes(sums.counts) if metric.over_classes else macro(values, sums.counts)
         else:
-            present = ~np.isnan(values[0])
-            overall = values[:, present].sum(axis=1) / present.sum()
+            overall = np.nansum(values, axis=1) / (~np.isnan(values)).sum(axis=1)
         return np.column_stack([overall, values])
 
 
-def trials(metric: Metric, sums: ModelSums, setup: Setup) -> Array:
-    """For each of `evaluate`'s columns, the weight of the rows that it is a share of; NaN where it is no share."""
-    if metric.trials is None:
+def trials(metric: Metric, counts: Counts | None, census: Census, setup: Setup) -> Array:
+    """For each of `evaluate`'s columns, the number of equal rows that it is a share of; NaN where it is no share."""
+    if metric.trials is None or counts is None:
         return np.array([np.nan])
-    weights = np.atleast_1d(metric.trials(sums.counts)[0])
+    if metric.is_by_actual:
+        rows = metric.trials(replace(counts, actual=census.effective_class_rows[None]))[0]
+    else:  # a row of the heaviest class could be the next miss
+        rows = np.atleast_1d(metric.trials(counts)[0]) / census.row_weights.max()
     if not metric.per_class:
-        return weights
-    return np.append(weights[setup.positive] if setup.task == "binary" else np.nan, weights)
+        return rows
+    return np.append(rows[setup.positive] if setup.task == "binary" else np.nan, rows)

@@ -46,6 +46,7 @@ def balanced_accuracy(c: Counts) -> Array:
     "TP / (TP + FP)",
     phrase("The share of predicted positives that are positive."),
     per_class=True,
+    over_classes=macro_precision,
     trials=lambda c: c.predicted,
     undefined="the class is never predicted",
 )
@@ -59,6 +60,7 @@ def precision(c: Counts) -> Array:
     phrase("The share of actual positives that are found; also called sensitivity."),
     per_class=True,
     trials=lambda c: c.actual,
+    is_by_actual=True,
     undefined="there are no actual positives",
 )
 def recall(c: Counts) -> Array:
@@ -71,6 +73,7 @@ def recall(c: Counts) -> Array:
     phrase("The share of actual negatives that are called negative."),
     per_class=True,
     trials=lambda c: c.other_actual,
+    is_by_actual=True,
     undefined="there are no actual negatives",
 )
 def specificity(c: Counts) -> Array:

@@ -36,6 +36,7 @@ def correlation(s: Errors) -> Array:
     "√mean(e²)",
     phrase("Root mean squared error, in the actuals' unit. Large errors weigh most."),
     tested_as="mse",
+    per_tested=lambda a, b: 1 / (a + b or 1),
 )
 def rmse(s: Errors) -> Array:
     return np.sqrt(mse(s))

@@ -28,6 +28,7 @@ def log_loss(s: Losses) -> Array:
     "mean((p − y)²)",
     phrase("The mean squared error of the probabilities, summed over the classes where there are more than two."),
     bounds=(0, 2),
+    binary_bounds=(0, 1),
     tested_as="brier",
 )
 def brier(s: Losses) -> Array:

@@ -15,10 +15,17 @@ metric = metrics_of("ranks", best=HIGHEST, bounds=(0, 1), per_class=True, undefi
     tested_as="auc",
 )
 def auc(r: Ranks) -> Array:
-    return r.auc.at(r.weight)
+    return r.of(r.auc)
 
 
-@metric(phrase("Gini"), "2 AUC − 1", phrase("AUC on a scale where chance is 0."), bounds=(-1, 1), tested_as="auc")
+@metric(
+    phrase("Gini"),
+    "2 AUC − 1",
+    phrase("AUC on a scale where chance is 0."),
+    bounds=(-1, 1),
+    tested_as="auc",
+    per_tested=lambda _a, _b: 2,
+)
 def gini(r: Ranks) -> Array:
     return 2 * auc(r) - 1
 
@@ -29,7 +36,7 @@ def gini(r: Ranks) -> Array:
     phrase("Kolmogorov-Smirnov: the widest gap between the score distributions of positives and negatives."),
 )
 def ks(r: Ranks) -> Array:
-    return r.ks.at(r.weight)
+    return r.of(r.ks)
 
 
 @metric(
@@ -38,7 +45,7 @@ def ks(r: Ranks) -> Array:
     phrase("The area under the precision-recall curve, in steps; chance is the share of positives."),
 )
 def average_precision(r: Ranks) -> Array:
-    return r.average_precision.at(r.weight)
+    return r.of(r.average_precision)
 
 
 @metric(

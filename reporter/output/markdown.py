@@ -27,7 +27,7 @@ def _table(table: Table) -> str:
 
 def markdown(view: View) -> bytes:
     result = view.result
-    points = [text for _met, text in view.requirements()] + [each.text for each in result.findings[:5]]
+    points = [text for _met, text in view.requirements()] + [each.text for each in view.findings]
     files = ", ".join(f"{input_name(each)} {(each.sha256 or '')[:12]}".strip() for each in result.inputs)
     blocks = [
         f"## {for_markdown(view.title)}",

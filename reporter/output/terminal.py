@@ -35,7 +35,7 @@ def summary(result: Comparison) -> str:
     for row in table.rows:
         cells = [cell.text + ("*" if cell.style == "best" else " ") for cell in row.cells]
         rows.append([*cells[:2], row.cells[1].under, *cells[2:]])
-    said = [result.verdict.text, *(f"- {finding.text}" for finding in result.findings[:5])]
+    said = [result.verdict.text, *(f"- {finding.text}" for finding in view.findings)]
     said += [text for _met, text in view.requirements()]
     facts = printable("   ".join(f"{label}: {text}" for label, text in view.facts()[1:]))
     lines = [facts, "", *_aligned(rows, 1), *[_("* the best in its column")] * (len(result.models) > 1), ""]

@@ -10,7 +10,11 @@ from reporter.comparison import Comparison, Difference, Estimate, Input
 from reporter.metrics import METRICS
 from reporter.wording import Language, enumeration, phrase, rows_phrase
 
-ON_PAGE_ONE = ("rows_lacking", "rows_left_out", "no_primary_metric", "clusters", "serial_correlation")
+MOST_FINDINGS = 5
+ON_PAGE_ONE = (
+    *("rows_lacking", "rows_left_out", "row_order", "training_rows", "unused_weights", "whole_numbers"),
+    *("no_primary_metric", "clusters", "serial_correlation"),
+)
 OUTCOMES = {
     "better": phrase("better"),
     "worse": phrase("worse"),
@@ -39,6 +43,7 @@ class View:
         self._estimates = {(r.model, r.metric, r.class_name, r.segment, r.level): r for r in result.metrics}
         self.keys = list(dict.fromkeys(row.metric for row in result.metrics if row.segment is None))
         self.primary = result.verdict.metric
+        self.findings, self.further_findings = result.findings[:MOST_FINDINGS], result.findings[MOST_FINDINGS:]
         self.level = figures.level(result.confidence)
         self.with_probabilities = [rule.model for rule in result.rules if rule.scores == "probabilities"]
 
@@ -99,7 +104,7 @@ class View:
             # A letter per byte, so that other scripts count as wider.
             return sum(len(textwrap.wrap(text.encode().decode("latin-1"), letters)) for text in texts)
 
-        said = [*(each.text for each in result.findings[:5]), *self.page_one_notices()]
+        said = [*(each.text for each in self.findings), *self.page_one_notices()]
         points = 24 * lines([self.title], 48) + 17 * lines([result.verdict.text], 78) + 27 * len(result.models)
         points += 16 * (lines(said, 105) + len(result.requirements))
         return points > (275 if result.paper == "letter" else 325)
@@ -108,16 +113,16 @@ class View:
         return [notice.text for notice in self.result.notices if notice.code in ON_PAGE_ONE]
 
     def requirements(self) -> list[tuple[bool, str]]:
-        _ = self._
-        return [
-            (True, _("Requirement met: {rule} (value {value}).", rule=each.rule, value=figures.number(each.value)))
-            if each.met
-            else (
-                False,
-                _("Requirement NOT met: {rule} (value {value}).", rule=each.rule, value=figures.number(each.value)),
-            )
-            for each in self.result.requirements
-        ]
+        """With enough digits that a value just under the limit is not shown as on it."""
+        _, said = self._, []
+        for each in self.result.requirements:
+            if each.met:
+                text = _("Requirement met: {rule} (value {value}).", rule=each.rule, value=figures.number(each.value))
+            else:
+                value = figures.number(each.value, figures.decimals_for([each.value], 6))
+                text = _("Requirement NOT met: {rule} (value {value}).", rule=each.rule, value=value)
+            said.append((each.met, text))
+        return said
 
 
 def input_name(each: Input) -> str:

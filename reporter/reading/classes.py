@@ -9,13 +9,14 @@ from reporter.errors import InputError, quoted
 from reporter.reading import names
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},000")
 _WEKA = re.compile(r"(\d+):(.+)")
 
 
 def spelling(text: str) -> str:
     """Without differences that never make another class: padding, split accents, 1.0 for 1."""
     text = unicodedata.normalize("NFC", text).strip()
-    return re.sub(r"^\+?(-?\d+)[.,]0*$", r"\1", text)
+    return re.sub(r"^\+?(-?\d+)[.,]0*$", r"\1", text) if not _THOUSANDS.fullmatch(text) else text
 
 
 def exact(text: str) -> str:
@@ -24,7 +25,7 @@ def exact(text: str) -> str:
 
 
 def loose(text: str) -> str:
-    text = exact(names.folded(text).rstrip(".") or text)
+    text = "1" if text == "1,000" else exact(names.folded(text).rstrip(".") or text)  # with a decimal comma
     return f"{float(text):.15g}" if _NUMBER.fullmatch(text) and len(text) < 16 else text
 
 

@@ -114,7 +114,7 @@ class Finder:
                 group.loose += [] if group.vector else [column]
             elif of_class and not layout.match(r".*_(lower|upper).*", name, target):
                 strays[of_class[1]] = column
-            elif layout.match(layout.ignore, name, target):
+            elif layout.match(layout.ignore, name, target) and not names.is_id(column):
                 group.ignored.append(column)
         group.by_class = (
             self._confirmed(group.by_class, strays, is_usual=not layout.match("x_.*", group.columns[0], ""))
@@ -186,7 +186,9 @@ class Finder:
         if any(text.isdigit() for text in strays):
             return {}
         if len(members) == 1:
-            is_of_class = is_usual and names.numbers_a_class(next(iter(members.values())), self.target)
+            (column,) = members.values()
+            # pandas calls a lone unnamed column 0.
+            is_of_class = is_usual and column != "0" and names.numbers_a_class(column, self.target)
             return members if is_of_class and len(self.classes) <= 2 and profiles[0].is_fractional else {}
         is_full = len(members) == len(self.classes)
         are_scores = (
@@ -211,7 +213,9 @@ class Finder:
         self.table.profiles([column for column, (_, is_usual) in stems.items() if is_usual])
         for column, (stem, is_usual) in stems.items():
             if is_usual:
-                group = by_stem.setdefault(stem, Group(stem or column, "hinted" if stem else "named"))
+                group = by_stem.setdefault(
+                    stem, Group(column if stem.isdigit() else stem or column, "hinted" if stem else "named")
+                )
                 is_vector = self.table.profile(column).vector_width and not group.vector
                 (group.vector if is_vector or column == MATRIX_COLUMN else group.loose).append(column)
         for column, (_, is_usual) in stems.items():

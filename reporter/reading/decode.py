@@ -19,6 +19,9 @@ from reporter.summaries.batch import Array, Batch, Setup
 from reporter.summaries.bins import edges_passed
 from reporter.summaries.merging import Extent
 
+SIX_DIGITS = 6e-6  # how far a number moves when it is saved to six significant digits
+CLUSTER_HASHES = 30_000  # fits two bytes, and is far more than the groups that clusters are dealt into
+
 
 @dataclass(frozen=True)
 class SourceFacts:
@@ -120,22 +123,21 @@ class _Rows:
     def refuse(self, place: Place, row: int | np.integer, problem: str) -> NoReturn:
         raise InputError(f"{self.where(place, int(row))}: {self.text(place, int(row))} {problem}")
 
+    def refuse_any(self, place: Place, is_faulty: Array, problem: str) -> None:
+        if is_faulty.any():
+            self.refuse(place, np.argmax(is_faulty), problem)
+
     def numbers(self, place: Place, element: Column | None = None) -> Array:
         decimal = self.decoder.sources[place.source].decimal
         read = cells.numbers(self.column(place), decimal) if element is None else cells.numbers(element, "point")
-        for row in read.unreadable[:1]:
-            if cells.looks_like_number(self.text(place, int(row)).strip('"')):
-                self.refuse(
-                    place, row, "has an unclear decimal mark. Mend it, or give --decimal point or --decimal comma."
-                )
-            self.refuse(place, row, "is not a number. Mend it, empty the cell or remove the row.")
+        if len(read.unreadable):
+            problem, row = "is not a number. Mend it, empty the cell or remove the row.", int(read.unreadable[0])
+            if cells.looks_like_number(self.text(place, row).strip('"')):
+                problem = "has an unclear decimal mark. Mend it, or give --decimal point or --decimal comma."
+            self.refuse(place, row, problem)
         if Extent.of(read.values).magnitude > limits.MAGNITUDE:
-            row = np.argmax(np.abs(read.values) > limits.MAGNITUDE)
-            self.refuse(
-                place,
-                row,
-                f"is infinite or beyond ±{limits.MAGNITUDE:g}. Mend it, or empty the cell to leave the row out.",
-            )
+            problem = f"is infinite or beyond ±{limits.MAGNITUDE:g}. Mend it, or empty the cell to leave the row out."
+            self.refuse_any(place, np.abs(read.values) > limits.MAGNITUDE, problem)
         return read.values
 
     def codes(self, place: Place, codes: dict[str, int], kind: type) -> Array:
@@ -155,13 +157,15 @@ class _Rows:
         every = (self.numbers(p) if is_number else self.codes(p, decoder.actual_codes, self.code_type) for p in places)
         actual, first_with = next(every), np.zeros(len(self.column(places[0])) * (len(places) > 1), np.int8)
         for number, other in enumerate(every, 1):
-            is_known = _is_filled(actual)
-            differs = is_known & _is_filled(other) & (actual != other)
+            is_kept = _is_filled(actual)
+            differs = is_kept & _is_filled(other) & (actual != other)
             if is_number and differs.any():
-                differs &= np.abs(actual - other) > np.maximum(
-                    6e-6 * np.abs(actual), max(map(_rounding, (actual, other)))
-                )
-            for row in np.flatnonzero(differs)[:1].tolist():
+                ours, theirs = _rounding(actual), _rounding(other)
+                differs &= np.abs(actual - other) > np.maximum(SIX_DIGITS * np.abs(actual), max(ours, theirs))
+                if theirs < ours:  # the least rounded copy counts, whichever file is first
+                    is_kept &= ~_is_filled(other)
+            if differs.any():
+                row = int(np.argmax(differs))
                 first, second = places[first_with[row]], places[number]
                 way_out = "Check that the files are for the same data, and that the id is the right one."
                 if not decoder.is_joined_by_id:
@@ -170,7 +174,7 @@ class _Rows:
                     f"The true values disagree: {self.where(first, row)} has {self.text(first, row)}, but "
                     f"{self.where(second, row)} has {self.text(second, row)}. {way_out}"
                 )
-            actual, first_with[~is_known] = np.where(is_known, actual, other), number
+            actual, first_with[~is_kept] = np.where(is_kept, actual, other), number
         return actual
 
     def scores(self, source: int, scores: list[Score]) -> list[Array]:
@@ -202,8 +206,8 @@ class _Rows:
         if (place := self.design.weight) is None:
             return None
         weight = self.numbers(place)
-        for row in np.flatnonzero(usable & ~((weight >= 1 / limits.MAGNITUDE) | (weight == 0)))[:1]:
-            self.refuse(place, row, "is no weight. Give every row a weight of 0 or more.")
+        is_weight = (weight >= 1 / limits.MAGNITUDE) | (weight == 0)
+        self.refuse_any(place, usable & ~is_weight, "is no weight. Give every row a weight of 0 or more.")
         return weight
 
     def cluster(self, keep: Array) -> Array | None:
@@ -211,10 +215,10 @@ class _Rows:
             return None
         distinct, rows = cells.coded(self.column(place), cells.ids)
         if not self.design.is_cluster_guessed:
-            for row in np.flatnonzero(keep & pc.equal(distinct, "").to_numpy(zero_copy_only=False)[rows])[:1]:
-                self.refuse(place, row, "names no cluster. Give every row one.")
+            is_empty = pc.equal(distinct, "").to_numpy(zero_copy_only=False)[rows]
+            self.refuse_any(place, keep & is_empty, "names no cluster. Give every row one.")
         if (codes := self.design.cluster_codes) is None:
-            return (cells.hashed(distinct) % 30_000).astype(np.int16)[rows]
+            return (cells.hashed(distinct) % CLUSTER_HASHES).astype(np.int16)[rows]
         return (
             pc.index_in(distinct, pa.array(list(codes), distinct.type)).fill_null(0).to_numpy().astype(np.int16)[rows]
         )
@@ -225,8 +229,7 @@ class _Rows:
         times, steps = self.design.clock.read(self.column(place)), self.design.steps
         is_known = np.isfinite(times)
         if not self.design.is_time_guessed:
-            for row in np.flatnonzero(keep & ~is_known)[:1]:
-                self.refuse(place, row, "is no time. Give every row one.")
+            self.refuse_any(place, keep & ~is_known, "is no time. Give every row one.")
         return (edges_passed(steps, np.where(is_known, times, steps[0])) - 1).astype(np.int32)
 
     def level(self, levels: Levels, step: Array | None) -> Array:

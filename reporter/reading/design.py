@@ -19,7 +19,6 @@ from reporter.summaries.batch import Array, Split
 from reporter.wording import Phrase, phrase
 
 MOST_STEPS = 1 << 21
-MOST_GUESSED_STEPS = 1 << 12
 NO_LEVEL = "(missing)"
 
 
@@ -65,7 +64,7 @@ def named_design(sources: list[Source], options: Options, notices: list[Notice])
     if options.weight:
         design.weight = claim(sources, options.weight, "--weight", phrase("weight"))
     if options.cluster:
-        _set_cluster(design, sources, claim(sources, options.cluster, "--cluster", phrase("cluster")))
+        set_cluster(design, sources, claim(sources, options.cluster, "--cluster", phrase("cluster")))
     if options.time:
         design.time = claim(sources, options.time, "--time", phrase("time"))
         table = sources[design.time.source].table
@@ -88,54 +87,7 @@ def named_design(sources: list[Source], options: Options, notices: list[Notice])
     return design
 
 
-def guess_dependence(design: Design, sources: list[Source], keys: list[list[str]], notices: list[Notice]) -> None:
-    """An id that repeats marks clusters. A usual time column is kept, to be tested for serial correlation."""
-    for number, source in enumerate(sources):
-        table, key = source.table, keys[number] if keys else []
-        ids = [column for column in table.columns if names.is_id(column) or source.roles.get(column) == phrase("id")]
-        ids = [column for column in ids if [column] != key and source.roles.get(column, phrase("id")) == phrase("id")]
-        repeating = [column for column in ids if design.cluster is None and _repeats(source, column)]
-        if repeating:
-            counts = [each.counts for each in table.profiles(repeating)]
-            finest = max(zip(repeating, counts, strict=True), key=lambda pair: len(pair[1] or range(10**9)))[0]
-            _set_cluster(design, sources, Place(number, finest))
-            design.is_cluster_guessed, source.roles[finest] = True, phrase("cluster")
-            words = phrase(
-                "Values of {column} repeat, so rows that share one count as a cluster in intervals and tests. "
-                "If the rows are independent, give --independent.",
-                column=quoted(finest),
-            )
-            notices.append(Notice.of("clusters", words))
-        for column in names.time_columns(table.columns) if design.time is None else ():
-            if (clock := _any_clock(source, column)) and len(
-                steps := steps_of(table, column, clock, MOST_GUESSED_STEPS)
-            ) > 2:
-                design.time, design.clock, design.steps = Place(number, column), clock, steps.score[::-1].copy()
-                design.is_time_guessed = True
-                source.roles.setdefault(column, phrase("time, checked for serial correlation"))
-                break
-
-
-def _repeats(source: Source, column: str) -> bool:
-    repeat = source.table.repeat([column])
-    if repeat is None:
-        return False
-    counts = source.table.profile(column).counts
-    if counts is None:
-        return True
-    filled = [count for text, count in counts.items() if text]
-    return len(filled) > 1 and max(filled) > 1
-
-
-def _any_clock(source: Source, column: str) -> Clock | None:
-    """Dates that could be day first or month first still group the rows by day, which is enough for a check."""
-    try:
-        return clock_of(source.table, column, None, must_be_sure=False)
-    except InputError:
-        return None
-
-
-def _set_cluster(design: Design, sources: list[Source], place: Place) -> None:
+def set_cluster(design: Design, sources: list[Source], place: Place) -> None:
     design.cluster = place
     if (counts := sources[place.source].table.profile(place.column).counts) is not None:
         texts = sorted(set(cells.ids(pa.array(list(counts), pa.string())).to_pylist()))
@@ -148,10 +100,10 @@ def _levels(source: Source, place: Place, counts: Mapping[str, int] | None, opti
             f"{source.table.name}: column {quoted(place.column)} has more than {limits.SEGMENT_LEVELS} different "
             "values, which is the limit for a segment. Group them into fewer levels, or give a time column with --time."
         )
-    named = merged_spellings({text: spelling(text) or NO_LEVEL for text in counts}, counts, _level_key)
+    named = merged_spellings({text: _level_name(text) for text in counts}, counts, _level_key)
     ordered = in_order(set(named.values()) - {NO_LEVEL})
     if not source.table.profile(place.column).is_numeric:
-        ordered.sort(key=lambda name: (loose(name) not in names.DEVELOPMENT, re.sub(r"\d+", _padded, name.casefold())))
+        ordered.sort(key=lambda name: (not names.is_development(name), re.sub(r"\d+", _padded, name.casefold())))
     over_time = False
     if names.time_columns([place.column]) or source.table.find(options.time or "") == place.column:
         try:
@@ -162,6 +114,11 @@ def _levels(source: Source, place: Place, counts: Mapping[str, int] | None, opti
     ordered += [NO_LEVEL] * (NO_LEVEL in named.values())
     codes = {name: code for code, name in enumerate(ordered)}
     return Levels(Split(place.column, ordered, over_time), place, {text: codes[name] for text, name in named.items()})
+
+
+def _level_name(text: str) -> str:
+    """5.000 may be five thousand."""
+    return text if re.fullmatch(cells.EITHER_WAY, text) else spelling(text) or NO_LEVEL
 
 
 def _level_key(name: str) -> str:

@@ -50,14 +50,14 @@ def _row_totals(scores: Sequence[Score], decimal: str | None, columns: Cells) ->
 
 
 @dataclass(frozen=True)
-class Spread:
+class Moments:
     rows: int
     total: float
     squares: float
     extent: Extent
 
     @classmethod
-    def of(cls, values: Array) -> "Spread":
+    def of(cls, values: Array) -> "Moments":
         values = values[np.isfinite(values)] if not np.isfinite(values).all() else values
         with np.errstate(over="ignore"):
             return cls(len(values), float(values.sum()), float(np.square(values).sum()), Extent.of(values))
@@ -67,14 +67,14 @@ class Spread:
         return self.total / max(self.rows, 1)
 
 
-def scores_by_label(table: Table, label: str, score: str) -> dict[str, Spread]:
+def scores_by_label(table: Table, label: str, score: str) -> dict[str, Moments]:
     return table.total([label, score], partial(_by_label, label, score, table.origin.decimal))
 
 
-def _by_label(label: str, score: str, decimal: str | None, columns: Cells) -> dict[str, Spread]:
+def _by_label(label: str, score: str, decimal: str | None, columns: Cells) -> dict[str, Moments]:
     distinct, places = cells.coded(columns[label])
     values, texts = cells.numbers(columns[score], decimal).values, np.array(distinct.to_pylist(), object)
-    return {text: Spread.of(values[(texts == text)[places]]) for text in dict.fromkeys(texts[:20])}
+    return {text: Moments.of(values[(texts == text)[places]]) for text in dict.fromkeys(texts[:20])}
 
 
 class Scale:
@@ -102,13 +102,13 @@ class Scale:
         own = self._tamed(self._table, self._column)
         return bool(abs(mean - actual.mean) <= np.sqrt(max(own.squares / max(own.rows, 1) - own.mean**2, 0)))
 
-    def _tamed(self, table: Table, column: str) -> Spread:
+    def _tamed(self, table: Table, column: str) -> Moments:
         """With wild values pulled in, so that one of them does not disqualify a model."""
         return table.total([column], partial(_clipped, column, self._reach, table.origin.decimal))
 
 
-def _clipped(column: str, reach: Extent, decimal: str | None, columns: Cells) -> Spread:
-    return Spread.of(np.clip(cells.numbers(columns[column], decimal).values, reach.low, reach.high))
+def _clipped(column: str, reach: Extent, decimal: str | None, columns: Cells) -> Moments:
+    return Moments.of(np.clip(cells.numbers(columns[column], decimal).values, reach.low, reach.high))
 
 
 def is_probability(profile: Profile) -> bool:

@@ -15,13 +15,14 @@ class Layout:
     Columns that are named just as the classes count as probabilities in every layout.
     """
 
-    tool: str
+    tool: str  # for whoever reads the table
     needs: tuple[str, ...]  # each must match a column
     prediction: str = ""  # a predicted label, a number, or a lone score
     per_class: str = ""  # a class's probability; the group captures the class
     vector: str = ""  # all classes' probabilities, in one cell or running on into unnamed columns
     ignore: str = ""
     score_is_of_label: Literal["always", "perhaps"] | None = None  # a lone score is the predicted label's probability
+    has_settings: bool = False  # its other columns are tuning parameters
 
     def match(self, pattern: str, column: str, target: str) -> re.Match[str] | None:
         return re.fullmatch(pattern.replace("{target}", re.escape(target)), column, re.I) if pattern else None
@@ -49,7 +50,7 @@ LAYOUTS = [
     Layout("SAS", ("_into_|i_{target}", "i?p_.+"), "_into_|i_{target}", "i?p_(.+)", ignore="_from_|f_{target}"),
     Layout("tidymodels", (r"\.pred.*",), r"\.pred|\.pred_class", r"\.pred_(.+)", ignore=r"\.pred_(lower|upper).*|\..*"),
     Layout("H2O", ("predict",), "predict", r"p(-?\d+)"),
-    Layout("caret", ("pred", "obs", "rowindex|resample"), "pred"),
+    Layout("caret", ("pred", "obs", "rowindex|resample"), "pred", has_settings=True),
     Layout("automlbenchmark", ("predictions", "truth"), "predictions"),
     Layout("Alteryx Score", ("score_fit",), "score_fit", ignore="score_(lwr|upr)"),
     Layout("Alteryx Score", ("(score|x)_.+",), per_class="(?:score|x)_(.+)"),

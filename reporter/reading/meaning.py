@@ -57,7 +57,9 @@ def interpret(found: Found, sources: list[Source], options: Options, notices: li
         return Meaning("regression", found.classes, 0, plans, [])
 
     is_pair = len(found.classes) <= 2
-    columns = [read_columns(source.table, group, found.classes, is_pair) for source, group in found.models]
+    columns = [
+        read_columns(source.table, group, found.classes, is_pair, found.as_fitted) for source, group in found.models
+    ]
     classes = _all_classes(found, columns, options, notices)
     judge = _Judge(classes, called, columns, options)
     plans, rules = [], []
@@ -205,9 +207,10 @@ class _Judge:
             note = phrase("A high score in the input stands for {name}.", name=class_names[stands_for])
         cut = self.thresholds.get(name, self.thresholds.get(None))
         if cut is not None:
-            if is_probability and not 0 <= cut <= 1 and name in self.thresholds:
+            if is_probability and not 0 <= cut <= 1:
                 raise InputError(
-                    f"--threshold is {cut:g}, but {quoted(name)} gives probabilities. Give a value from 0 to 1."
+                    f"--threshold is {cut:g}, but {quoted(name)} gives probabilities. Give a value from 0 to 1, "
+                    "or one for each model as MODEL=T."
                 )
             plan.uses_label, plan.rival, sign, shown = False, None, "≥", cut
             if is_negated and not is_probability:  # the cut-off is on the score as its owner knows it

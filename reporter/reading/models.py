@@ -43,18 +43,18 @@ def holds_labels(column: str, profile: Profile, classes: Classes) -> bool:
         return True
     share = _class_share(profile, classes)
     if share == 1:
-        is_called_score = not names.SCORE_WORDS.isdisjoint(names.words(column))
+        is_called_score = names.has_word(column, names.SCORE_WORDS)
         return not (is_called_score and len(classes) <= 2 and profile.extent.within(0, 1))
     distinct = [text for text in profile.counts or () if not is_missing(text)]
     return profile.is_whole and profile.counts is not None and (len(classes) > 2 or len(distinct) <= 2 or share > 0.9)
 
 
-def read_columns(table: Table, group: Group, classes: Classes, is_binary: bool) -> Columns:
+def read_columns(table: Table, group: Group, classes: Classes, is_binary: bool, as_fitted: list[str]) -> Columns:
     labels = [column for column in group.loose if holds_labels(column, table.profile(column), classes)]
     scores = [column for column in group.loose if column not in labels]
     by_class = {name: Score(column) for name, column in group.by_class.items()}
     if group.vector:
-        by_class = _vector(table, group, labels, classes)
+        by_class = _vector(table, group, labels, classes, as_fitted)
     if len(labels) > 1 or (len(scores) > 1 and not by_class):
         raise InputError(
             f"{table.name}: {listed(labels if len(labels) > 1 else scores)} cannot all be one model's prediction. "
@@ -116,7 +116,9 @@ def _heed_labels(table: Table, group: Group, found: Columns, classes: Classes) -
         found.lone_class = high_class
 
 
-def _vector(table: Table, group: Group, labels: Sequence[str], classes: Classes) -> dict[str, Score]:
+def _vector(
+    table: Table, group: Group, labels: Sequence[str], classes: Classes, as_fitted: list[str]
+) -> dict[str, Score]:
     """A vector's places belong to classes by its tool's rule."""
     column = group.vector[0]
     width = table.profile(column).vector_width
@@ -126,10 +128,10 @@ def _vector(table: Table, group: Group, labels: Sequence[str], classes: Classes)
         texts = {weka_index(text): text for name in numbered for text in table.profile(name).counts or ()}
         order = [texts.get(place + 1, f"({place + 1})") for place in range(len(scores))]
     elif column == MATRIX_COLUMN and width == len(classes):
-        order = classes.names
+        order = as_fitted if len(as_fitted) == width else classes.names
     else:  # Spark: the place is the class's number
         order = [str(place) for place in range(width)]
-    codes = [classes.code(text, rename=order is not classes.names) for text in order]
+    codes = [classes.code(text, rename=order is not classes.names and order is not as_fitted) for text in order]
     if len(set(codes) - {None}) < len(classes):
         raise InputError(
             f"{table.name}: column {quoted(column)} holds {len(scores)} numbers a row, and nothing says which belongs "

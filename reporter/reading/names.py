@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 
+@lru_cache(1 << 16)
 def folded(name: str) -> str:
     """A name without its letter case, padding and full-width forms."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
@@ -37,14 +39,25 @@ _TIMES = [
 ]
 _BOOKKEEPING = _any_of(
     "k?fold(_id)? cv_?fold resample rep(eat)? split set sample partition usage (sample_|case_)?weights? hour "
+    "is_?(train|test|valid|holdout).* (is_)?correct "
     "notes? remarks? comments? name description memo 備考 (model|run|experiment|trial|wflow)_?id"
 )
+_SAMPLE = _any_of("(data_?)?(split|set|sample|partition)(_?(type|name|flag))? usage")
+_TRAINING_FLAG = _any_of("is_?train(ing)?")
+_WEIGHT = _any_of("(sample|sampling|case|row)_?weights?")
+_FOLD = _any_of(r"(fold|resample|repeat|bootstrap|slice)_?\d+")
 _MODEL_COLUMN = _any_of("model(_?(name|id))? algorithm learner method estimator classifier wflow_id config モデル")
 
-SCORE_WORDS = {"prob", "probs", "proba", "probability", "probabilities", "score", "scores", "logit", "確率", "スコア"}
+PROBABILITY_WORDS = {"prob", "probs", "proba", "probability", "probabilities", "確率"}
+SCORE_WORDS = PROBABILITY_WORDS | {"score", "scores", "logit", "スコア"}
 PREDICTION_WORDS = SCORE_WORDS | {
     *("pred", "preds", "predict", "predicted", "prediction", "predictions", "ypred", "yhat", "hat"),
     *("forecast", "fitted", "estimate", "label", "予測", "予測値", "予測確率"),
+}
+# What is worked out from a prediction, and is no model of its own.
+DERIVED_WORDS = {
+    *("lower", "upper", "lwr", "upr", "lo", "hi", "percentile", "decile", "rank", "band", "bucket"),
+    *("error", "err", "residual", "residuals", "resid", "accuracy"),
 }
 FILLER_WORDS = {"y", "class", "value", "p", "of"}
 
@@ -52,8 +65,16 @@ MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", "nat", "?", "
 TRUE = {"1", "yes", "y", "t", "positive", "pos", "+", "ja", "oui", "si", "sí", "はい", "あり", "有", "陽性"}
 FALSE = {"0", "-1", "no", "n", "f", "negative", "neg", "nein", "non", "いいえ", "なし", "無", "陰性"}
 EVENTS = {"bad", "default", "defaulted", "fraud", "fraudulent", "churn", "churned", "spam", "malignant", "event"}
-DEVELOPMENT = {"train", "training", "dev", "development", "build", "in-time", "in-sample", "reference", "baseline"}
+TRAINING = {"train", "training", "in-sample"}
+DEVELOPMENT = TRAINING | {"dev", "development", "build", "in-time", "reference", "baseline"}
 TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean", "合計", "総計", "平均"}
+SUBTOTAL = r"(\s(total|average)|sub-?total|ergebnis|小計|集計):?$"
+
+
+@lru_cache(1 << 16)
+def squashed(name: str) -> str:
+    """Also without the gaps between its words, so that `customer_id` is `CustomerID`."""
+    return re.sub(r"(?<=[a-z])[ ._]+(?=[a-z])", "", folded(name))
 
 
 def actual_candidates(columns: Iterable[str]) -> list[str]:
@@ -84,6 +105,26 @@ def is_bookkeeping(name: str) -> bool:
     return is_id(name) or is_index(name) or bool(time_columns([name]) or _BOOKKEEPING.fullmatch(_snake(name)))
 
 
+def is_sample(name: str) -> bool:
+    return bool(_SAMPLE.fullmatch(_snake(name)))
+
+
+def is_development(level: str) -> bool:
+    return folded(level) in DEVELOPMENT
+
+
+def is_training_flag(name: str) -> bool:
+    return bool(_TRAINING_FLAG.fullmatch(_snake(name)))
+
+
+def is_weight(name: str) -> bool:
+    return bool(_WEIGHT.fullmatch(_snake(name)))
+
+
+def is_fold(cell: str) -> bool:
+    return bool(_FOLD.fullmatch(_snake(cell)))
+
+
 def is_total(cell: object) -> bool:
     return isinstance(cell, str) and folded(cell).rstrip(":") in TOTALS
 
@@ -96,6 +137,10 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", folded(name))
 
 
+def has_word(name: str, among: set[str]) -> bool:
+    return not among.isdisjoint(words(name))
+
+
 def numbers_a_class(name: str, target: str) -> bool:
     """The 0 of `prob_0` or `class_0_score` is a class. That of `m0_prob` or `prob_v0` numbers a model."""
     before = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\d[\d.]*\D*$", "", name)))
@@ -105,5 +150,5 @@ def numbers_a_class(name: str, target: str) -> bool:
 def is_known(name: str) -> bool:
     """A name that shows its row to be the header."""
     parts = words(name)
-    is_prediction = 0 < len(parts) <= 3 and " " not in name.strip() and not PREDICTION_WORDS.isdisjoint(parts)
+    is_prediction = 0 < len(parts) <= 3 and " " not in name.strip() and has_word(name, PREDICTION_WORDS)
     return is_prediction or is_id(name) or bool(_ACTUAL.fullmatch(_snake(name)))

@@ -11,11 +11,12 @@ from reporter.progress import stage
 from reporter.reading.account import account_of, check_attrition
 from reporter.reading.align import claim_ids, find_keys
 from reporter.reading.decode import Decoder, SourceFacts
-from reporter.reading.design import Place, guess_dependence, named_design
+from reporter.reading.design import Place, named_design
 from reporter.reading.meaning import interpret
 from reporter.reading.search import Search
 from reporter.reading.sources import Item, Opener, open_locally, open_sources
 from reporter.reading.truth import find_actuals
+from reporter.reading.unasked import cautions, guess_cluster, guess_time
 from reporter.summaries.batch import Setup
 from reporter.summaries.rows import Rows
 
@@ -44,9 +45,9 @@ def read(
     found = Search(sources, options, notices).run()
     meaning = interpret(found, sources, options, notices)
     for source in sources:
-        for column in source.table.origin.repeated_names & {*source.roles, source.actual}:
+        if repeated := source.table.origin.repeated_names & {*source.roles, source.actual}:
             raise InputError(
-                f"{source.table.name} has two columns called {quoted(column.rsplit('.', 1)[0])}. Rename one."
+                f"{source.table.name} has two columns called {quoted(min(repeated).rsplit('.', 1)[0])}. Rename one."
             )
 
     stage("matching rows")
@@ -54,8 +55,11 @@ def read(
         {c for s, group in found.models if s is source for c in (*group.columns, *group.ignored)} for source in sources
     ]
     keys = find_keys(sources, predicted, options, notices)
-    if not options.independent:
-        guess_dependence(design, sources, keys, notices)
+    if not (options.independent or design.cluster):
+        guess_cluster(design, sources, bool(keys), notices)
+    if not (options.independent or design.time):
+        guess_time(design, sources)
+    notices += cautions(design, sources)
     setup = Setup(
         task=meaning.task,
         models=[plan.model for plan in meaning.plans],

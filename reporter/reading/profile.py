@@ -24,6 +24,7 @@ class Profile:
     extent: Extent
     is_whole: bool
     vector_width: int
+    is_text: bool = False  # by its type, whatever the cells look like
 
     @classmethod
     def of(cls, column: cells.Column, decimal: str | None) -> "Profile":
@@ -43,7 +44,7 @@ class Profile:
                 values, weights = values[finite], None if weights is None else weights[finite]
             size, total = (len(values), values.sum()) if weights is None else (weights.sum(), (values * weights).sum())
         is_whole = all((part == np.round(part)).all() for part in (values[:100], values))
-        return cls(counts, int(size), others, float(total), Extent.of(values), is_whole, 0)
+        return cls(counts, int(size), others, float(total), Extent.of(values), is_whole, 0, cells.is_text(column))
 
     @classmethod
     def merged(cls, parts: Sequence["Profile"]) -> "Profile":
@@ -59,6 +60,7 @@ class Profile:
             Extent.merged([part.extent for part in parts]),
             all(part.is_whole for part in parts),
             max(part.vector_width for part in parts),
+            parts[0].is_text,
         )
 
     @property

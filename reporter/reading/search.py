@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reporter import limits
 from reporter.comparison import Notice
@@ -10,9 +10,10 @@ from reporter.errors import InputError, listed, quoted
 from reporter.options import Options
 from reporter.reading import names
 from reporter.reading.cells import looks_like_number
-from reporter.reading.classes import Classes, is_missing, opposite, renamings, settled, spellings_of
+from reporter.reading.classes import Classes, in_order, is_missing, opposite, renamings, settled, spellings_of
 from reporter.reading.columns import Finder, Group, listed_columns
 from reporter.reading.facts import Scale
+from reporter.reading.layouts import layouts_of
 from reporter.reading.models import fits_classes, holds_labels, refuse_unknown_classes
 from reporter.reading.profile import Profile
 from reporter.reading.sources import Source, check_model_count, refuse_long_table
@@ -20,6 +21,7 @@ from reporter.wording import enumeration, phrase
 
 Candidate = tuple[Source, Group]
 NO_CLASSES = Classes([], {})
+FEW_NUMBERED_CLASSES = 10
 
 
 @dataclass
@@ -28,6 +30,7 @@ class Found:
     classes: Classes
     spellings: dict[str, str]  # the class of each text among the actuals
     models: list[Candidate]
+    as_fitted: list[str] = field(default_factory=list)  # the classes of a matrix's columns
 
 
 class Search:
@@ -92,7 +95,26 @@ class Search:
         if len(classes) == 1 and (other := opposite(classes.names[0])):
             classes = classes.including([other])
         models = self._accepted(classes, lambda source, column: fits_classes(source.table.profile(column), classes))
-        return Found(False, classes, final, models)
+        if self.options.task is None and self.actual.is_numeric and len(classes) > FEW_NUMBERED_CLASSES:
+            self._doubt_classes(models)
+        return Found(False, classes, final, models, self._as_fitted(final))
+
+    def _doubt_classes(self, models: list[Candidate]) -> None:
+        """Whole-number predictions of many whole numbers may be rounded amounts. Beside a time, they often are."""
+        if any(group.by_class or group.vector for _, group in models):
+            return
+        if self.options.time or names.time_columns(self.truth.columns):
+            raise InputError(
+                f"{self.truth.name}: column {quoted(self.target)} and its predictions are all whole numbers, which "
+                "could be amounts or classes. Give --task regression or --task multiclass."
+            )
+        words = phrase("The whole numbers were taken as classes. If they are amounts, give --task regression.")
+        self.notices.append(Notice.of("whole_numbers", words))
+
+    def _as_fitted(self, spellings: dict[str, str]) -> list[str]:
+        """The classes in scikit-learn's order: before any renaming, and as text where that is their type."""
+        is_typed_text = self.actual.is_text and self.truth.origin.unit != "line"
+        return list(dict.fromkeys(spellings[text] for text in (sorted if is_typed_text else in_order)(spellings)))
 
     def _is_count(self, candidates: list[Candidate], classes: Classes) -> bool:
         """Whether whole-number actuals are amounts rather than classes."""
@@ -106,6 +128,10 @@ class Search:
         scale = Scale(self.truth, self.target)
         for source, group in candidates:
             profiles = source.table.profiles(group.loose)
+            if any(names.has_word(column, names.PROBABILITY_WORDS) for column in group.loose):
+                continue  # the third value is more likely a code, such as -1 for an unknown outcome
+            if any(names.has_word(column, {"forecast"}) for column in group.loose):
+                return True
             if group.standing != "named" and not any(scale.holds(source.table, column) for column in group.loose):
                 continue
             if profiles and all(each.is_fractional or (each.is_numeric and each.counts is None) for each in profiles):
@@ -128,14 +154,15 @@ class Search:
                 if source in owners or not owners:
                     self._matched_specs.add(spec)
                     groups += finder.listed(columns, name, is_one_model)
-        groups = groups or finder.groups(free)
+        groups = groups or _without_derived(finder.groups(free))
         if self.is_truth_apart and (copy := table.find(self.target)) and all(g.standing == "hinted" for g in groups):
             return (
                 groups
                 if groups and self._others(source) != [copy] and _is_sure(groups)
                 else [Group(copy, loose=[copy])]
             )
-        return groups or finder.guessed(self._others(source))
+        others = [] if groups else finder.guessed(self._others(source))
+        return groups or _without_derived(others) or others
 
     def _others(self, source: Source) -> list[str]:
         """The columns that could be models although their names do not say so."""
@@ -159,16 +186,13 @@ class Search:
             ):
                 refuse_unknown_classes(table, groups, sorted(filter(None, self.actual.counts)))
             groups = [part for group in groups for part in _one_model_each(source, group, classes)]
-            doubtful = [
-                g
-                for g in groups
-                if g.standing != "named" and not g.vector and not any(fits(source, c) for c in g.loose)
-            ]
+            doubtful = _doubtful(source, groups, classes, fits)
             groups = [group for group in groups if group not in doubtful]
             if not groups or any(group.standing == "guessed" for group in doubtful):
                 raise _no_models(source, [column for group in doubtful for column in group.loose], classes)
             if len(groups) == 1 and not self.options.predicted and not source.part:
-                refuse_long_table(source, set(source.roles))
+                has_settings = any(layout.has_settings for layout in layouts_of(table.columns, self.target))
+                refuse_long_table(source, self._unused(source, groups) if has_settings else [])
             models += [(source, group) for group in groups]
             if unfit := [quoted(column) for group in doubtful for column in group.columns]:
                 words = phrase(
@@ -184,13 +208,13 @@ class Search:
                 source.actual = copy
         return models
 
+    def _unused(self, source: Source, groups: list[Group]) -> list[str]:
+        used = {column for group in groups for column in (*group.columns, *group.ignored)}
+        used.add(source.table.find(self.target) or "")
+        return [c for c in self._free_columns(source) if c not in used and not names.is_bookkeeping(c)]
+
     def _note_passed_over(self, source: Source, groups: list[Group], fits: Callable[[Source, str], bool]) -> None:
-        used = {column for group in groups for column in (*group.columns, *group.ignored)} | {
-            source.table.find(self.target)
-        }
-        rest = [
-            column for column in self._free_columns(source) if column not in used and not names.is_bookkeeping(column)
-        ]
+        rest = [column for column in self._unused(source, groups) if not names.has_word(column, names.DERIVED_WORDS)]
         if self.options.predicted or any(group.layout for group in groups) or not 0 < len(rest) <= 10:
             return
         source.table.profiles(rest)
@@ -204,9 +228,33 @@ class Search:
 
 
 def _is_sure(groups: list[Group]) -> bool:
-    return any(
-        not names.PREDICTION_WORDS.isdisjoint(set(names.words(c)) - {"score"}) for g in groups for c in g.columns
-    )
+    return any(names.has_word(c, names.PREDICTION_WORDS - {"score"}) for group in groups for c in group.columns)
+
+
+def _without_derived(groups: list[Group]) -> list[Group]:
+    """`yhat_lower` and `score_decile` are no models."""
+
+    def is_derived(group: Group) -> bool:
+        is_loose = group.standing != "named" and group.columns == group.loose
+        return is_loose and all(names.has_word(column, names.DERIVED_WORDS) for column in group.loose)
+
+    return [group for group in groups if not is_derived(group)]
+
+
+def _doubtful(
+    source: Source, groups: list[Group], classes: Classes, fits: Callable[[Source, str], bool]
+) -> list[Group]:
+    """Those whose names do not settle that they are models, and whose values do not fit."""
+
+    unfit = [g for g in groups if g.standing != "named" and not g.vector and not any(fits(source, c) for c in g.loose)]
+    is_all = len(unfit) == len(groups)
+    if not (len(classes) == 2 or (len(classes) and is_all)):
+        return unfit
+    # A score may lie outside 0 to 1. But beside other models, `credit_score` is more likely a feature.
+    words = names.SCORE_WORDS if is_all else names.PROBABILITY_WORDS | {"logit"}
+    return [
+        g for g in unfit if not any(names.has_word(c, words) and source.table.profile(c).is_numeric for c in g.loose)
+    ]
 
 
 def _one_model_each(source: Source, group: Group, classes: Classes) -> list[Group]:

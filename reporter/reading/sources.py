@@ -1,8 +1,8 @@
 """The user's data as a list of tables, each with the name that it was given."""
 
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -14,11 +14,12 @@ from reporter.reading.formats.files import read_path
 from reporter.reading.formats.grid import Hints
 from reporter.reading.formats.objects import ARRAY_COLUMN, is_frame, read_arrays, read_frame
 from reporter.reading.table import Table
-from reporter.wording import Phrase
+from reporter.wording import Phrase, phrase
 
 Item = tuple[str | None, Any]  # the name that was given, and a path, a frame or an array
 Opener = Callable[[Any, str, Hints], Table]
-_EXTENSIONS = {".csv", ".tsv", ".txt", ".gz", ".out", ".parquet", ".json", ".jsonl", ".xlsx", ".xls", ".yxdb"}
+_WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_EXTENSIONS = _WORKBOOKS | {".csv", ".tsv", ".txt", ".gz", ".out", ".parquet", ".json", ".jsonl", ".yxdb"}
 
 
 @dataclass(eq=False)
@@ -28,10 +29,15 @@ class Source:
     stem: str = ""
     folder: str = ""
     predicts: bool = True  # false for the truth file, and for arrays given as options
-    part: str | None = None  # the model that it was cut out of a long table for
+    part: str | None = None  # its model, where a long table or a workbook holds several
     file: str | None = None  # that table's name
     actual: str | None = None
+    ids: list[str] = field(default_factory=list)
     roles: dict[str, Phrase] = field(default_factory=dict)
+
+    def mark_ids(self, columns: list[str]) -> None:
+        self.ids = columns
+        self.roles = dict.fromkeys(columns, phrase("id")) | self.roles
 
 
 def is_path(data: Any) -> TypeGuard[str | os.PathLike[str]]:
@@ -81,7 +87,7 @@ def open_sources(
         options.no_header,
         options.encoding,
         options.decimal,
-        options.sheet,
+        options.sheet[0] if len(options.sheet) == 1 else None,
     )
     sources = []
     if truth is not None:
@@ -95,7 +101,11 @@ def open_sources(
             while path.suffix.lower() in _EXTENSIONS:
                 path = path.with_suffix("")
             stem, folder = path.name, path.parent.name
-        sources += _by_model(Source(opener(data, given_as or stem, hints), given_as, stem, folder), options)
+        if len(options.sheet) > 1 and is_path(data) and Path(data).suffix.lower() in _WORKBOOKS:
+            tables = {sheet: opener(data, stem, replace(hints, sheet=sheet)) for sheet in options.sheet}
+            sources += _parts(Source(tables[options.sheet[0]], given_as, stem, folder), tables)
+        else:
+            sources += _by_model(Source(opener(data, given_as or stem, hints), given_as, stem, folder), options)
     for source in sources:
         if not source.table.rows:
             raise InputError(f"{source.table.name} has no rows. Save it again with its rows.")
@@ -122,20 +132,24 @@ def _by_model(source: Source, options: Options) -> list[Source]:
         raise InputError(
             f"{table.name}: column {quoted(column)} {cause}, so it cannot name the models. Check --model-column."
         )
-    parts = [
-        Source(table.where(column, model), source.given_as, source.stem, source.folder, part=model, file=table.name)
-        for model in counts
-    ]
-    for part in parts:
-        part.table.origin.name = f"{table.name} ({part.part})"
-    return parts or [source]
+    return _parts(source, {model: table.where(column, model) for model in counts}) or [source]
 
 
-def refuse_long_table(source: Source, named: set[str]) -> None:
-    """Pooling the models of a long table would give one plausible, meaningless set of figures."""
+def _parts(whole: Source, tables: Mapping[str, Table]) -> list[Source]:
+    file = whole.table.name
+    for model, table in tables.items():
+        table.origin.name = f"{file} ({model})"
+    return [Source(table, whole.given_as, whole.stem, whole.folder, part=m, file=file) for m, table in tables.items()]
+
+
+def refuse_long_table(source: Source, settings: Sequence[str]) -> None:
+    """Pooling the models of a long table would give one plausible, meaningless set of figures.
+
+    `settings` are columns that may tell models apart although their names do not say so.
+    """
     table = source.table
     for column in table.columns:
-        if names.names_a_model(column) and column not in named:
+        if (names.names_a_model(column) or column in settings) and column not in source.roles:
             counts = table.profile(column).counts or {}
             if 1 < len(counts) <= limits.MODELS and max(counts.values()) <= 1.2 * min(counts.values()):
                 raise InputError(

@@ -9,14 +9,14 @@ from typing import Any, Self, TypeVar
 from reporter import limits
 from reporter.errors import InputError, listed, quoted
 from reporter.reading.cells import Cells, Column
-from reporter.reading.names import folded
+from reporter.reading.names import folded, squashed
 from reporter.reading.profile import Profile
 from reporter.summaries.batch import Batch
 from reporter.summaries.rows import Rows
 from reporter.wording import Phrase
 
-Summary = TypeVar("Summary")
-Decoder = Callable[[dict[str, Column]], tuple[Batch, Summary]]
+Total = TypeVar("Total")
+Decode = Callable[[dict[str, Column]], tuple[Batch, Total]]
 # A hidden column: each row's line in its file, 0 where that is unknown, and null after a join where the file lacks it.
 LINE = "__line__"
 
@@ -71,27 +71,28 @@ class Table(ABC):
     def rows(self) -> int: ...
 
     @abstractmethod
-    def total(self, columns: Sequence[str], job: Callable[[Cells], Summary]) -> Summary:
+    def total(self, columns: Sequence[str], job: Callable[[Cells], Total]) -> Total:
         """Run the job on batches of these columns, and merge what it returns."""
 
     @abstractmethod
     def where(self, column: str, text: str) -> Self: ...
 
     @abstractmethod
-    def repeat(self, keys: Sequence[str]) -> Repeat | None:
-        """An empty key, else one that several rows have, else None."""
+    def distinct(self, column: str) -> tuple[int, int]:
+        """How many rows have an id in this column, and how many different ids there are."""
 
+    @classmethod
     @abstractmethod
-    def is_reordered(self, column: str, other: Any, other_column: str) -> bool:
-        """Whether the two columns hold the same values in different orders."""
+    def repeats(cls, tables: Sequence[Any], keys: Sequence[Sequence[str]]) -> list[Repeat | None]:
+        """For each table, an empty key, else one that several rows have, else None."""
 
     @classmethod
     @abstractmethod
     def join(cls, tables: Sequence[Any], columns: Sequence[Sequence[str]], keys: Sequence[Sequence[str]]) -> Self:
-        """All rows of all tables, side by side under `joined_name`s: by the keys, or with none by row order."""
+        """All rows of all tables, side by side under `joined_name`s: by row order, or by the keys just checked."""
 
     @abstractmethod
-    def decode(self, decoder: Decoder[Summary]) -> tuple[Rows, Summary]:
+    def decode(self, decoder: Decode[Total]) -> tuple[Rows, Total]:
         """Hand the rows to the summaries. The table is not used afterwards."""
 
     @property
@@ -107,10 +108,11 @@ class Table(ABC):
         return self.profiles([column])[0]
 
     def find(self, name: str) -> str | None:
-        """The column of this name, in any letter case."""
+        """The column of this name, in any letter case and with any gaps between its words."""
         if name in self.columns:
             return name
-        return next((column for column in self.columns if folded(column) == folded(name)), None)
+        alike = [column for column in self.columns if squashed(column) == squashed(name)]
+        return min(alike, key=lambda column: folded(column) != folded(name), default=None)
 
     def lacks(self, name: str, option: str) -> InputError:
         return InputError(

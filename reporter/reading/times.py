@@ -140,3 +140,11 @@ def periods_of(steps: Array, clock: Clock) -> tuple[list[str], Array]:
         each for each in ("Y", "M", "D", "m", "s") if (starts.astype(f"datetime64[{each}]") == starts).all()
     )
     return [text.replace("T", " ") for text in np.datetime_as_string(starts, plainest).tolist()], period  # type: ignore[call-overload]
+
+
+def any_clock(table: Table, column: str) -> Clock | None:
+    """Dates that could be day first or month first still group the rows by day, which is enough for a check."""
+    try:
+        return clock_of(table, column, None, must_be_sure=False)
+    except InputError:
+        return None

@@ -14,7 +14,7 @@ from pyspark.sql.types import IntegralType, StringType, StructType
 from reporter.errors import InputError
 from reporter.reading import cells
 from reporter.reading.cells import Cells, Column
-from reporter.reading.table import LINE, Decoder, Origin, Repeat, Summary, Table, joined_name
+from reporter.reading.table import LINE, Decode, Origin, Repeat, Table, Total, joined_name
 from reporter.spark.rows import SparkRows
 from reporter.spark.tree import spark_errors, summarise
 
@@ -64,7 +64,7 @@ class SparkTable(Table):
     def rows(self) -> int:
         return self.size[0]
 
-    def total(self, columns: Sequence[str], job: Callable[[Cells], Summary]) -> Summary:
+    def total(self, columns: Sequence[str], job: Callable[[Cells], Total]) -> Total:
         names = list(dict.fromkeys(columns))
         with spark_errors(self.name):
             return summarise(self.select(names), self.size[1], lambda chunk, _: {0: job(_cells(names, chunk))})[0]
@@ -96,15 +96,26 @@ class SparkTable(Table):
 
         return frame.mapInArrow(with_key, StructType(frame.schema.fields[:width]).add("key", StringType()))
 
-    def repeat(self, keys: Sequence[str]) -> Repeat | None:
+    def _uses(self, keys: Sequence[str]) -> DataFrame:
+        """Each `key` as text, with its `count` of rows."""
         counted = self._keyed(keys, [], self._has_whole_key(keys)).groupBy("key").count()
-        counted = counted.withColumn("key", functions.coalesce(counted["key"].cast("string"), functions.lit("")))
-        with spark_errors(self.name):
-            found = counted.where((counted["count"] > 1) | (counted["key"] == "")).orderBy("key").first()
-        return found and Repeat(found["key"], found["count"], [])
+        return counted.withColumn("key", functions.coalesce(counted["key"].cast("string"), functions.lit("")))
 
-    def is_reordered(self, column: str, other: "SparkTable", other_column: str) -> bool:
-        return False  # its rows have no order, and `join` says so
+    def distinct(self, column: str) -> tuple[int, int]:
+        with spark_errors(self.name):
+            rows, ids = (
+                self._uses([column]).where("key != ''").agg(functions.sum("count"), functions.count("*")).first()
+            )
+        return rows or 0, ids
+
+    @classmethod
+    def repeats(cls, tables: Sequence["SparkTable"], keys: Sequence[Sequence[str]]) -> list[Repeat | None]:
+        found = []
+        for table, key in zip(tables, keys, strict=True):
+            with spark_errors(table.name):
+                row = table._uses(key).where("count > 1 or key = ''").orderBy("key").first()
+            found.append(row and Repeat(row["key"], row["count"], []))
+        return found
 
     @classmethod
     def join(
@@ -128,7 +139,7 @@ class SparkTable(Table):
         joined.size = max(table.rows for table in tables), sum(table.size[1] for table in tables)
         return joined
 
-    def decode(self, decoder: Decoder[Summary]) -> tuple[SparkRows, Summary]:
+    def decode(self, decoder: Decode[Total]) -> tuple[SparkRows, Total]:
         names, frame = self.columns, self.select(self.columns)
         rows = SparkRows(self.name, frame, *self.size, lambda chunk: decoder(_cells(names, chunk)))
         if self._is_joined:  # or each pass would join again

@@ -7,10 +7,10 @@ import numpy as np
 from reporter.summaries.batch import Array, Batch, Setup
 from reporter.summaries.bins import edges_passed
 from reporter.summaries.calibration import EPSILON
+from reporter.summaries.census import Census
 from reporter.summaries.groups import Dealing, Groups, RowLosses
 from reporter.summaries.influence import Influence
 from reporter.summaries.merging import Keyed
-from reporter.summaries.summary import Census
 
 THRESHOLDS = np.arange(101) / 100
 

@@ -8,12 +8,13 @@ import numpy as np
 from reporter.progress import stage
 from reporter.summaries.batch import Array, Scope, Setup
 from reporter.summaries.calibration import brier_parts, first_fit, fit_exactly
+from reporter.summaries.census import Census
 from reporter.summaries.class_sums import ClassSums, ModelTotals, class_sums
 from reporter.summaries.groups import Dealing
 from reporter.summaries.influence import Influence
 from reporter.summaries.ranking import Ranking, ScoreColumn
 from reporter.summaries.rows import Rows
-from reporter.summaries.summary import Census, Summary, every_scope
+from reporter.summaries.summary import Summary, every_scope
 from reporter.summaries.sums import Calibration, Counts, Linearised, Losses, ModelSums, Ranks, centred
 
 
@@ -61,7 +62,7 @@ def summarise_classes(rows: Rows, setup: Setup) -> dict[Scope, ClassSummary]:
             dealing=dealings[scope],
             group_weight=sums[scope].weight,
             models=[
-                _model_sums(sums[scope], number, rankings[scope][number], lines.get((scope, number)))
+                _model_sums(setup, sums[scope], number, rankings[scope][number], lines.get((scope, number)))
                 for number in range(len(setup.models))
             ],
             baseline=None if scope else _baseline(setup, census),
@@ -76,7 +77,7 @@ def summarise_classes(rows: Rows, setup: Setup) -> dict[Scope, ClassSummary]:
 
 
 def _model_sums(
-    sums: ClassSums, number: int, rankings: list[Ranking], line: tuple[Linearised, Linearised] | None
+    setup: Setup, sums: ClassSums, number: int, rankings: list[Ranking], line: tuple[Linearised, Linearised] | None
 ) -> ModelSums:
     totals, weight = sums.models[number], sums.weight
     counts = ranks = losses = calibration = None
@@ -97,6 +98,7 @@ def _model_sums(
             balanced = Linearised((float(np.mean(present or np.nan)),), centred(influence, weight))
         ranks = Ranks(
             weight,
+            *_sides(sums.actual, setup),
             linearised("auc", totals.ranks.auc),
             linearised("average_precision", totals.ranks.average_precision),
             linearised("ks", totals.ranks.ks),
@@ -107,6 +109,12 @@ def _model_sums(
         if line:
             calibration = Calibration(weight, *line, *brier_parts(rankings[0], losses.brier.sum() / weight.sum()))
     return ModelSums(counts, ranks, losses, calibration)
+
+
+def _sides(actual: Array, setup: Setup) -> tuple[Array, Array]:
+    """The weight of the positives and of the negatives, for each scored class."""
+    positives = actual[:, setup.scored_classes]
+    return positives, actual.sum(axis=1, keepdims=True) - positives
 
 
 def _baseline(setup: Setup, census: Census) -> ModelSums:
@@ -127,6 +135,6 @@ def _baseline(setup: Setup, census: Census) -> ModelSums:
     impurity = (1 - np.square(shares).sum()) / (2 if setup.task == "binary" else 1)
     return ModelSums(
         Counts(actual, actual.sum() * is_majority[None], actual * is_majority),
-        Ranks(weight, flat(half), flat(shares[setup.scored_classes]), flat(0 * half), balanced),
+        Ranks(weight, *_sides(actual, setup), flat(half), flat(shares[setup.scored_classes]), flat(0 * half), balanced),
         Losses(weight, weight * -(shares[present] * np.log(shares[present])).sum(), weight * impurity),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -21,8 +22,9 @@ class Dealing:
 
     @classmethod
     def of(cls, setup: Setup, rows: int, is_whole: bool) -> "Dealing":
-        ways = ("rows", *["cluster"] * bool(setup.cluster), *["time"] * bool(setup.time))
-        ways = ("cluster",) if ways == ("rows", "cluster") else ways
+        ways: tuple[str, ...] = ("cluster",) if setup.cluster else ("rows",)
+        if setup.time:
+            ways = ("rows", "cluster", "time") if setup.cluster else ("rows", "time")
         size = min(1000, max(100, 50_000 // max(len(setup.classes), 1)))  # sums are kept per group and class
         if ways == ("rows",):
             size = min(size, rows, size if is_whole else 250)
@@ -64,7 +66,7 @@ class Groups:
 
 @dataclass(frozen=True)
 class RowLosses:
-    """What the named paired tests need of one row loss, with d a model's loss minus the first model's."""
+    """What the named paired tests need of one row loss, with d a model's loss minus the row's lowest."""
 
     products: Array  # Σ w² d d', models × models
     sums: Array  # Σ w² d
@@ -72,10 +74,11 @@ class RowLosses:
 
     @classmethod
     def of(cls, losses: Mapping[int, Array], batch: Batch, setup: Setup) -> "RowLosses":
-        first = next(iter(losses.values()))
+        # What is taken off cancels in every pair. A wild loss would drown the others' differences in rounding.
+        lowest = reduce(np.minimum, losses.values())
         gaps = np.zeros((len(setup.models), len(batch)))
         for model, loss in losses.items():
-            np.subtract(loss, first, out=gaps[model], dtype=float)
+            np.subtract(loss, lowest, out=gaps[model], dtype=float)
         gaps = batch.weighted(gaps)
         by_step = None
         if setup.horizon and batch.step is not None:

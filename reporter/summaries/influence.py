@@ -6,8 +6,8 @@ import numpy as np
 
 from reporter.summaries.batch import Array
 from reporter.summaries.bins import edges_passed
+from reporter.summaries.census import Census
 from reporter.summaries.ranking import Ranking, ScoreColumn, placements
-from reporter.summaries.summary import Census
 
 
 @dataclass(frozen=True)

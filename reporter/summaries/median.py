@@ -36,6 +36,7 @@ class MedianSearch:
     to_go: float  # the weight from `low` up to the median
     slack: float
     spread: float  # the slope of the quantile function at the median
+    largest_tie: float  # the weight of equal values up to which that slope makes sense
 
     @classmethod
     def of(cls, bins: Keyed, effective_rows: float) -> "MedianSearch":
@@ -45,7 +46,8 @@ class MedianSearch:
         reach = min(0.5, 1 / np.sqrt(effective_rows))  # Woodruff's window: two standard errors of a share
         lower, rough, upper = quantiles(bins, np.array([0.5 - reach, 0.5, 0.5 + reach]))
         low, high = _edge(np.array([bins.keys[first], bins.keys[last] + 1]))
-        return cls(low, high, rough, half - reached[first] + bins.sums[0][first], slack, (upper - lower) / (2 * reach))
+        to_go = half - reached[first] + bins.sums[0][first]
+        return cls(low, high, rough, to_go, slack, (upper - lower) / (2 * reach), reach * reached[-1])
 
     def candidates(self, sizes: Array, weight: Array | None) -> Tally:
         rows = np.flatnonzero((sizes >= self.low) & (sizes < self.high))
@@ -58,3 +60,9 @@ class MedianSearch:
         from_below = np.searchsorted(reached, [self.to_go - self.slack, self.to_go + self.slack])
         cells = np.maximum(len(candidates) - 1 - from_below, 0)
         return float(candidates.score[cells].mean()), float((candidates.top - candidates.score)[cells].max())
+
+    def slope(self, candidates: Tally, median: float) -> float:
+        """NaN where the median sits on a large tie: it then jumps from sample to sample, and has no standard error."""
+        nearest = candidates.score[np.argmin(np.abs(candidates.score - median))]
+        tied = candidates.weights[0][np.isclose(candidates.score, nearest, rtol=1e-9, atol=0)].sum()
+        return np.nan if tied > self.largest_tie else self.spread

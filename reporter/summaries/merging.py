@@ -8,7 +8,7 @@ import numpy as np
 
 from reporter.summaries.batch import Array
 
-Summary = TypeVar("Summary")
+Total = TypeVar("Total")
 FAN_IN = 16
 
 
@@ -31,9 +31,9 @@ def merge(parts: Sequence[Any]) -> Any:
     return sum(parts[1:], first)
 
 
-def merge_stream(parts: Iterable[Summary]) -> Summary:
+def merge_stream(parts: Iterable[Total]) -> Total:
     """Merge in a tree as the parts arrive, so that few are held and none is merged often."""
-    tiers: list[list[Summary]] = [[]]
+    tiers: list[list[Total]] = [[]]
     for part in parts:
         tiers[0].append(part)
         for height, tier in enumerate(tiers):

@@ -10,8 +10,33 @@ from reporter.summaries.bins import even_bin
 from reporter.summaries.merging import Extent
 
 CELLS = 48  # along each side of a density
-_STRIP_BITS = 6
-STRIPS = CELLS << _STRIP_BITS  # narrow bins of the predicted value
+STRIPS = 4_096
+
+
+@dataclass(frozen=True)
+class Strips:
+    """Narrow bins of the predicted value. They widen beyond `unit` from 0, so that no outlier rules them."""
+
+    predicted: Extent
+    unit: float
+
+    def _squeezed(self, values: Array) -> Array:
+        """A float's bits grow as its logarithm does, and are quicker to come by."""
+        steps = (np.abs(values) + self.unit).view(np.int64) - np.float64(self.unit).view(np.int64)
+        return np.copysign(steps, values)
+
+    def _ends(self) -> list[float]:
+        return self._squeezed(np.array([self.predicted.low, self.predicted.high])).tolist()
+
+    def of(self, values: Array) -> Array:
+        low, high = self._ends()
+        return even_bin(self._squeezed(values), low, high, STRIPS)
+
+    def edges(self) -> Array:
+        low, high = self._ends()
+        steps = np.linspace(low, high, STRIPS + 1)
+        sizes = (np.abs(steps).astype(np.int64) + np.float64(self.unit).view(np.int64)).view(float) - self.unit
+        return np.copysign(sizes, steps)
 
 
 @dataclass(frozen=True)
@@ -36,13 +61,6 @@ class Frame:
     def cell(self, values: Array) -> Array:
         return even_bin(values, self.low, self.high, CELLS)
 
-    def strip(self, values: Array) -> Array:
-        return even_bin(values, self.low, self.high, STRIPS)
-
-    @staticmethod
-    def along(strip: Array, values: Array | None) -> Array:
-        return np.bincount(strip, values, STRIPS)
-
 
 @dataclass(frozen=True)
 class Picture:
@@ -56,12 +74,12 @@ def picture(frame: Frame, batch: Batch, predicted: Array, error: Array, actual_c
     def density(row: Array, column: Array) -> Array:
         return np.bincount(row * CELLS + column, batch.weight, CELLS * CELLS).reshape(CELLS, CELLS)
 
-    predicted_cell, weighted = strip >> _STRIP_BITS, batch.weighted(error)
+    predicted_cell, weighted = frame.cell(predicted), batch.weighted(error)
     squared_weight = None if batch.weight is None else np.square(batch.weight)
     along = [batch.weighted(predicted), weighted, squared_weight, batch.weighted(weighted), weighted * weighted]
     return Picture(
         density(predicted_cell, actual_cell),
         density(even_bin(error, -frame.error_reach, frame.error_reach, CELLS), predicted_cell),
-        np.array([frame.along(strip, values) for values in along]),
+        np.array([np.bincount(strip, values, STRIPS) for values in along]),
         tuple(zip(batch.actual.tolist(), predicted.tolist(), strict=True)) if frame.as_points else (),
     )

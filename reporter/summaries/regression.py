@@ -8,12 +8,13 @@ import numpy as np
 
 from reporter.progress import stage
 from reporter.summaries.batch import Array, Batch, Scope, Setup
+from reporter.summaries.census import Census
 from reporter.summaries.groups import Dealing, Groups, RowLosses
 from reporter.summaries.median import MedianSearch, histogram, quantiles
 from reporter.summaries.merging import Extent, Keyed
-from reporter.summaries.pictures import Frame, Picture, picture
+from reporter.summaries.pictures import STRIPS, Frame, Picture, Strips, picture
 from reporter.summaries.rows import Rows
-from reporter.summaries.summary import Census, Summary, every_scope
+from reporter.summaries.summary import Summary, every_scope
 from reporter.summaries.sums import Errors, Linearised, ModelSums, centred
 from reporter.summaries.tally import Tally
 
@@ -57,6 +58,7 @@ class _Sums:
 @dataclass(frozen=True)
 class NumberSummary(Summary):
     frame: Frame
+    strips: Strips
     pictures: list[Picture]
     smallest_actual: float  # in absolute value
 
@@ -71,6 +73,9 @@ def summarise_numbers(
     as_points = points and whole.census.rows <= MOST_POINTS
     reach = min(max(each.high for each in whole.absolute_errors), (1.5 if as_points else 1) * typical_error or np.inf)
     frame = Frame.of(whole.actual.extent, [each.extent for each in whole.predicted], reach, as_points)
+    least_error = min(float(quantiles(bins, np.array([0.5]))[0]) for bins in whole.histograms)
+    unit = max(least_error, 1e-9 * (frame.high - frame.low))
+    strips = Strips(Extent.merged([each.extent for each in whole.predicted]), unit)
 
     stage("summing errors")
     dealings = {scope: Dealing.of(setup, each.census.rows, scope is None) for scope, each in outlines.items()}
@@ -80,7 +85,7 @@ def summarise_numbers(
     }
     jobs = {
         scope: partial(
-            _sums, setup, replace(outline, histograms=[]), dealings[scope], searches[scope], frame, not scope
+            _sums, setup, replace(outline, histograms=[]), dealings[scope], searches[scope], frame, strips, not scope
         )
         for scope, outline in outlines.items()
     }
@@ -90,10 +95,11 @@ def summarise_numbers(
         models, bound = [], 0.0
         for number, search in enumerate(searches[scope]):
             median, off = search.finish(sums.near_median[number])
+            slope = search.slope(sums.near_median[number], median)
             errors = Errors(
                 **sums.errors[number],
                 largest=outline.absolute_errors[number].high,
-                median=Linearised((median,), centred(-search.spread * sums.below_median[number], weight)),
+                median=Linearised((median,), centred(-slope * sums.below_median[number], weight)),
                 rows=outline.census.rows,
                 features=features[number],
             )
@@ -109,6 +115,7 @@ def summarise_numbers(
             shapes=sums.shapes,
             error_bound=bound,
             frame=frame,
+            strips=strips,
             pictures=sums.pictures,
             smallest_actual=outline.absolute_actual.low,
         )
@@ -133,6 +140,7 @@ def _sums(
     dealing: Dealing,
     searches: list[MedianSearch],
     frame: Frame,
+    strips: Strips,
     is_whole: bool,
     batch: Batch,
 ) -> _Sums:
@@ -154,11 +162,11 @@ def _sums(
     sums = _Sums([], [], [], {}, [], [])
     actual_cell = frame.cell(actual)
     for number, ((predicted,), search) in enumerate(zip(batch.scores, searches, strict=True)):
-        error, strip = actual - predicted, frame.strip(predicted)
+        error, strip = actual - predicted, strips.of(predicted)
         sums.errors.append(error_sums(number, error, predicted - outline.predicted[number].centre(outline.census)))
         sums.below_median.append(groups.sum(absolute[number] <= search.rough))
         sums.near_median.append(search.candidates(absolute[number], batch.weight))
-        sums.shapes.append(frame.along(strip, batch.weight))
+        sums.shapes.append(np.bincount(strip, batch.weight, STRIPS))
         if is_whole:
             sums.pictures.append(picture(frame, batch, predicted, error, actual_cell, strip))
     sums.row_losses.update(mse=RowLosses.of(squared, batch, setup), mae=RowLosses.of(absolute, batch, setup))

@@ -2,35 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from reporter.summaries.batch import Array, Batch, Scope, Setup
+from reporter.summaries.batch import Array, Scope, Setup
+from reporter.summaries.census import Census
 from reporter.summaries.groups import Dealing, RowLosses
 from reporter.summaries.sums import ModelSums
-
-
-@dataclass(frozen=True)
-class Census:
-    rows: int
-    weight: float
-    squared_weight: float
-    class_rows: Array
-    class_weights: Array
-
-    @classmethod
-    def of(cls, batch: Batch, setup: Setup) -> "Census":
-        weight, size = batch.weight, len(batch)
-        total, squared = (size, size) if weight is None else (float(weight.sum()), float(np.square(weight).sum()))
-        if not setup.classes:
-            return cls(size, total, squared, np.zeros(0), np.zeros(0))
-        rows = np.bincount(batch.actual, minlength=len(setup.classes))
-        weights = rows.astype(float) if weight is None else np.bincount(batch.actual, weight, len(rows))
-        return cls(size, total, squared, rows, weights)
-
-    @property
-    def effective_rows(self) -> float:
-        """Kish's number of equally weighted rows that would be as informative."""
-        return self.weight**2 / self.squared_weight
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,9 @@ class Linearised:
     influence: Array
 
     def at(self, weight: Array) -> Array:
-        return np.array(self.exact) + (self.influence - self.influence[0]) / weight[:, None]
+        moved = (self.influence - self.influence[0]) / weight[:, None]
+        moved[0] = 0  # the value stands where the influence is unknown
+        return np.array(self.exact) + moved
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,16 @@ class Ranks:
     """A value per scored class."""
 
     weight: Array
+    positives: Array
+    negatives: Array
     auc: Linearised
     average_precision: Linearised
     ks: Linearised
     auc_balanced: Linearised | None  # against the other classes weighted equally
+
+    def of(self, statistic: Linearised) -> Array:
+        """Undefined in a resample that lacks the positives or the negatives, as the exact statistic would be."""
+        return np.where((self.positives > 0) & (self.negatives > 0), statistic.at(self.weight), np.nan)
 
 
 @dataclass(frozen=True)
@@ -116,6 +124,13 @@ def map_arrays(change: Callable[[Array], Array], sums: Any) -> Any:
     if is_dataclass(sums) and not isinstance(sums, type):
         return replace(sums, **{name: map_arrays(change, getattr(sums, name)) for name in sums.__dataclass_fields__})
     return sums
+
+
+def arrays_in(sums: Any) -> list[Array]:
+    """In the order in which `map_arrays` meets them."""
+    if isinstance(sums, np.ndarray):
+        return [sums]
+    return [each for name in getattr(sums, "__dataclass_fields__", ()) for each in arrays_in(getattr(sums, name))]
 
 
 def centred(influence: Array, weight: Array) -> Array:

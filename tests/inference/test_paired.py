@@ -7,7 +7,7 @@ from statsmodels.stats.multitest import multipletests
 
 import reporter
 from benchmarks.simulation import textbook_p
-from reporter.inference.paired import McNemar
+from reporter.inference.distributions import McNemar
 from tests.data import TASKS, close, codes, difference, predictions, with_design
 
 

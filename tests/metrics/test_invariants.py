@@ -74,6 +74,7 @@ def test_intervals_hold_their_value_and_stay_in_range(table):
         assert len(found) > 20
         for row in found:
             floor, ceiling = METRICS[row.metric].bounds
+            ceiling = 1 if row.metric == "brier" and "a_prob" in data else ceiling
             assert floor <= row.low <= row.value <= row.high <= ceiling
 
 

@@ -42,7 +42,8 @@ def test_text(task):
         result = outcome("t.csv")
         ends[result is None] += 1
         if result and result.rows < len(re.findall(rb"[\r\n]row\d+x", bad)):
-            assert result.notices, bad
+            (account,) = result.inputs
+            assert account.rows_used == result.rows and account.left_out and result.notices, bad
     assert min(ends[True], ends[False]) > 10
 
 
@@ -58,4 +59,4 @@ def test_other_formats(suffix):
     for _ in range(150):
         Path(f"t.{suffix}").write_bytes(damaged(whole.getvalue(), chance))
         if result := outcome(f"t.{suffix}"):
-            assert result.rows == 40 or result.notices
+            assert result.rows == 40 or (result.inputs[0].left_out and result.notices)

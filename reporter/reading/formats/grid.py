@@ -1,5 +1,6 @@
 """Finding the table in a grid of cells: the header below any title, and the rows that hold no record."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from statistics import median_high
@@ -8,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from reporter import limits
 from reporter.errors import InputError
 from reporter.reading import cells, names
 from reporter.reading.cells import Column, looks_like_number
@@ -98,16 +100,36 @@ def record_rows(columns: dict[str, Column], origin: Origin) -> Array | None:
     if len(empty):
         origin.skipped.append(phrase("{rows} with nothing in them", rows=rows_phrase(len(empty))))
     keep = np.delete(np.arange(size), empty)
-    if len(columns) > 1 and len(keep) > 2 and any(_says_total(column, int(keep[-1])) for column in columns.values()):
-        origin.skipped.append(phrase("a row of totals"))
-        origin.remarks.append(phrase("The last row of {file} holds totals, and was left out.", file=origin.name))
-        keep = keep[:-1]
+    if len(columns) > 1 and len(keep) > 2 and len(totals := _total_rows(columns, keep, origin.decimal)):
+        origin.skipped.append(phrase("{rows} of totals", rows=rows_phrase(len(totals))))
+        origin.remarks.append(
+            phrase("Left out of {file}: {rows} of totals.", file=origin.name, rows=rows_phrase(len(totals)))
+        )
+        keep = np.setdiff1d(keep, totals, assume_unique=True)
     return None if len(keep) == size else keep
 
 
-def _says_total(column: Column, row: int) -> bool:
-    cell = column[row].as_py()
-    return names.is_total(cell) and pc.sum(pc.equal(column, cell)).as_py() == 1
+def _total_rows(columns: dict[str, Column], rows: Array, decimal: str | None) -> Array:
+    """A last row of totals, labelled or not, and the subtotals that a spreadsheet puts above it."""
+    for column in columns.values():
+        label = column[int(rows[-1])].as_py()
+        if names.is_total(label) and pc.sum(pc.equal(column, label)).as_py() == 1:
+            is_subtotal = pc.match_substring_regex(cells.texts(column), names.SUBTOTAL, ignore_case=True)
+            return np.union1d(np.flatnonzero(is_subtotal.to_numpy(zero_copy_only=False)), rows[-1:])
+    return rows[-1:] if _is_sum(columns, int(rows[-1]), decimal) else rows[:0]
+
+
+def _is_sum(columns: dict[str, Column], last: int, decimal: str | None) -> bool:
+    """Whether two or more cells of the last row are numbers, and each is the sum of its column."""
+    numeric = 0
+    for column in sorted(columns.values(), key=cells.is_text):
+        if looks_like_number(str(column[last].as_py())):
+            values = cells.numbers(column.slice(0, last + 1), decimal).values
+            above = values[:-1][np.abs(values[:-1]) <= limits.MAGNITUDE]
+            if not math.isclose(values[-1], above.sum(), rel_tol=1e-3):
+                return False
+            numeric += bool(np.count_nonzero(above) > 2)
+    return numeric > 1
 
 
 def only(columns: dict[str, Column], keep: Array | None, origin: Origin) -> dict[str, Column]:

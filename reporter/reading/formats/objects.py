@@ -20,6 +20,8 @@ def column_of(values: Any, decimal: str | None = None) -> Column:
     """Cells of mixed types, or integers too large for Arrow, become text."""
     if hasattr(values, "__arrow_c_stream__") and not hasattr(values, "iloc"):
         return pa.chunked_array(values)
+    if "interval[" in repr(getattr(values, "dtype", "")):  # bands from pandas.cut
+        values = values.map(str, na_action="ignore")
     try:
         return pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError):
@@ -87,6 +89,8 @@ def read_arrays(arrays: Mapping[str, Any], name: str, decimal: str | None) -> Lo
                 f"{name} has {dimensions} dimensions. Give a value, or a probability per class, for each row."
             )
         if dimensions == 2 and (matrix := np.asarray(values)).shape[1] > 1:
+            if key != ARRAY_COLUMN:
+                raise InputError(f"{key} has {matrix.shape[1]} columns. Give one value for each row.")
             columns[MATRIX_COLUMN] = pa.FixedSizeListArray.from_arrays(column_of(matrix.ravel()), matrix.shape[1])
         else:
             columns[key] = column_of(np.asarray(values).ravel() if dimensions == 2 else values)

@@ -51,5 +51,7 @@ def _sheet(book: Any, hints: Hints, name: str) -> Any:
         known = [sheet for sheet in tables if any(map(hints.known_names, _head(sheet)[:MOST_TITLE_ROWS]))]
         tables = known or [sheet for sheet in tables if sheet.width > 1] or tables
     if len(tables) != 1:
-        raise InputError(f"{name} has tables on the sheets {listed(t.name for t in tables)}. Choose one with --sheet.")
+        raise InputError(
+            f"{name} has tables on the sheets {listed(t.name for t in tables)}. Name each to compare with --sheet."
+        )
     return tables[0]

@@ -1,0 +1,79 @@
+"""What the analysis assumed or could not do, in words."""
+
+from collections.abc import Mapping
+
+from reporter.analysis.request import Request
+from reporter.comparison import Notice
+from reporter.errors import quoted
+from reporter.inference.resampling import Resampling
+from reporter.metrics import METRICS
+from reporter.summaries.batch import Scope, Setup
+from reporter.summaries.classification import ClassSummary
+from reporter.summaries.summary import Summary
+from reporter.wording import Phrase, enumeration, phrase, rows_phrase, sentences
+
+
+def dependence(resampling: Resampling) -> Phrase:
+    setup = resampling.setup
+    cluster, time = quoted(setup.cluster), quoted(setup.time)
+    words = phrase("Rows are taken to be independent.")
+    if resampling.is_clustered and resampling.is_serial:
+        words = phrase("Rows are clustered by {cluster} and form a time series in {time}.", cluster=cluster, time=time)
+    elif resampling.is_clustered:
+        words = phrase("Rows are clustered by {cluster}.", cluster=cluster)
+    elif resampling.is_serial:
+        words = phrase("Rows form a time series in {time}.", time=time)
+    return sentences(
+        words, phrase("They are weighted by {weight}.", weight=quoted(setup.weight)) if setup.weight else None
+    )
+
+
+def notices(summaries: Mapping[Scope, Summary], resampling: Resampling, request: Request) -> list[Notice]:
+    setup, whole, said = resampling.setup, resampling.summary, {}
+    if setup.time_is_guessed and resampling.is_serial:
+        said["serial_correlation"] = phrase(
+            "The errors depend on {time}, so intervals and tests treat the rows as a time series. "
+            "If the rows are independent, give --independent.",
+            time=quoted(setup.time),
+        )
+    if setup.horizon and (resampling.is_clustered or setup.horizon >= setup.steps):
+        said["horizon_unused"] = phrase(
+            "--horizon needs rows without clusters, and more time steps than the horizon. "
+            "The lag was chosen from the data instead."
+        )
+    if lacking := [model.name for n, model in enumerate(setup.models) if n not in request.having(request.primary)]:
+        said["no_primary_metric"] = phrase(
+            "{metric} cannot be computed for {models}, so the verdict does not cover all models.",
+            metric=request.primary.title,
+            models=enumeration(lacking),
+        )
+    if isinstance(whole, ClassSummary):
+        said |= _class_notices(whole, setup)
+    if bound := max(summary.error_bound for summary in summaries.values()):
+        metric = METRICS["median_ae" if setup.task == "regression" else "auc"].title
+        said["coarsened"] = phrase(
+            "Tallies were coarsened to stay small. That moved {metric} by at most {bound}.",
+            metric=metric,
+            bound=f"{bound:.1e}",
+        )
+    return [Notice.of(code, words) for code, words in said.items()]
+
+
+def _class_notices(whole: ClassSummary, setup: Setup) -> dict[str, Phrase]:
+    said = {}
+    wrong = [
+        phrase("{model} ({value})", model=model.name, value=rows_phrase(totals.losses.certain_and_wrong))
+        for model, totals in zip(setup.models, whole.totals, strict=True)
+        if totals.losses and totals.losses.certain_and_wrong
+    ]
+    if wrong:
+        said["certain_and_wrong"] = phrase(
+            "Certain and wrong: {models}. Log loss would be infinite, so each such row counts as about 36.",
+            models=enumeration(wrong),
+        )
+    if raw := [model.name for model in setup.models if model.has_scores and not model.has_probabilities]:
+        said["not_probabilities"] = phrase(
+            "The scores of {models} are not probabilities, so they have no log loss, Brier score or calibration.",
+            models=enumeration(raw),
+        )
+    return said

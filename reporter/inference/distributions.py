@@ -1,0 +1,79 @@
+"""A test's p-value, interval and power. Its interval excludes 0 exactly when it is significant."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import betainc, betaincinv, ndtri, stdtr, stdtrit
+
+from reporter.wording import Phrase, phrase
+
+POWER = 0.8
+
+
+@dataclass(frozen=True)
+class TTest:
+    name: Phrase
+    difference: float
+    error: float
+    freedom: float
+
+    @property
+    def p_value(self) -> float:
+        if self.difference == 0:
+            return 1.0
+        return float(2 * stdtr(self.freedom, -abs(self.difference) / self.error)) if self.error else 0.0
+
+    def interval(self, alpha: float) -> tuple[float, float]:
+        reach = -float(stdtrit(self.freedom, alpha / 2)) * self.error
+        return self.difference - reach, self.difference + reach
+
+    def detectable(self, alpha: float) -> float:
+        """The smallest true difference that this test would find four times in five."""
+        return float(ndtri(POWER) - stdtrit(self.freedom, alpha / 2)) * self.error
+
+
+@dataclass(frozen=True)
+class McNemar:
+    """Exact. `wins` and `losses` count the rows where only the model, or only the reference, is right."""
+
+    wins: int
+    losses: int
+    rows: int
+    name: Phrase = phrase("exact McNemar")  # noqa: RUF009
+
+    @property
+    def difference(self) -> float:
+        return (self.wins - self.losses) / self.rows
+
+    @property
+    def p_value(self) -> float:
+        fewer, more = sorted([self.wins, self.losses])
+        return 1.0 if more - fewer < 2 else min(1.0, float(2 * betainc(more, fewer + 1, 0.5)))
+
+    def interval(self, alpha: float) -> tuple[float, float]:
+        """The difference is a product: the share of rows that disagree, and the lean among them.
+
+        The ends combine each factor's exact interval, by recovering variances from them (MOVER).
+        """
+        disagree = self.wins + self.losses
+        share, shares = disagree / self.rows, _clopper_pearson(disagree, self.rows, alpha)
+        ends = []
+        for side, won in zip((-1, 1), _clopper_pearson(self.wins, disagree, alpha), strict=True):
+            lean = 2 * won - 1
+            far_share = shares[side * lean > 0]
+            reach = np.hypot(self.difference - share * lean, lean * (far_share - share))
+            ends.append(float(np.clip(self.difference + side * reach, -1, 1)))
+        return ends[0], ends[1]
+
+    def detectable(self, alpha: float) -> float:
+        low, high = self.interval(alpha)
+        return min(1.0, (high - low) / 2 * float(1 - ndtri(POWER) / ndtri(alpha / 2)))
+
+
+Test = TTest | McNemar
+
+
+def _clopper_pearson(events: int, trials: int, alpha: float) -> tuple[float, float]:
+    low = betaincinv(events, trials - events + 1, alpha / 2) if events else 0
+    high = betaincinv(events + 1, trials - events, 1 - alpha / 2) if events < trials else 1
+    return float(low), float(high)
