@@ -9,10 +9,11 @@ from reporter.comparison import Notice, Rule
 from reporter.errors import InputError, listed, quoted
 from reporter.options import Options, per_model, to_number
 from reporter.reading import names
+from reporter.reading.candidates import model_names
 from reporter.reading.classes import Classes, is_missing, loose, true_class
 from reporter.reading.facts import Score
 from reporter.reading.models import Columns, read_columns
-from reporter.reading.search import Found, model_names
+from reporter.reading.search import Found
 from reporter.reading.sources import Source
 from reporter.summaries.batch import Model
 from reporter.wording import Phrase, enumeration, phrase, sentences

@@ -1,27 +1,27 @@
 """Finding the models in all the files, and with them the task and the classes."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from reporter import limits
 from reporter.comparison import Notice
-from reporter.errors import InputError, listed, quoted
+from reporter.errors import InputError, quoted
 from reporter.options import Options
-from reporter.reading import names
+from reporter.reading import candidates, names
+from reporter.reading.candidates import Candidate
 from reporter.reading.cells import looks_like_number
 from reporter.reading.classes import Classes, in_order, is_missing, opposite, renamings, settled, spellings_of
 from reporter.reading.columns import Finder, Group, listed_columns
 from reporter.reading.facts import Scale
 from reporter.reading.layouts import layouts_of
-from reporter.reading.models import fits_classes, holds_labels, refuse_unknown_classes
+from reporter.reading.models import fits_classes, refuse_unknown_classes
 from reporter.reading.profile import Profile
 from reporter.reading.sources import Source, check_model_count, refuse_long_table
 from reporter.wording import enumeration, phrase
 
-Candidate = tuple[Source, Group]
 NO_CLASSES = Classes([], {})
 FEW_NUMBERED_CLASSES = 10
+FEW_UNUSED = 10  # more columns than this are features, and are not read
 
 
 @dataclass
@@ -81,10 +81,10 @@ class Search:
         renamed, renamed_actuals = renamings(self.options.map_class, counts)
         spellings = spellings_of(counts, renamed_actuals)
         first = Classes(set(spellings.values()), renamed)
-        candidates = [(source, group) for source in self.sources for group in self._groups(source, first)]
-        if self.options.task is None and self._is_count(candidates, first):
+        possible = [(source, group) for source in self.sources for group in self._groups(source, first)]
+        if self.options.task is None and self._is_count(possible, first):
             return None
-        predicted = {text for source, group in candidates for text in _predicted_classes(source, group)}
+        predicted = {text for source, group in possible for text in candidates.predicted_classes(source, group)}
         final = settled(spellings, counts, predicted)
         if merged := sorted({quoted(spellings[text]) for text, name in final.items() if name != spellings[text]}):
             words = phrase(
@@ -116,17 +116,17 @@ class Search:
         is_typed_text = self.actual.is_text and self.truth.origin.unit != "line"
         return list(dict.fromkeys(spellings[text] for text in (sorted if is_typed_text else in_order)(spellings)))
 
-    def _is_count(self, candidates: list[Candidate], classes: Classes) -> bool:
+    def _is_count(self, possible: list[Candidate], classes: Classes) -> bool:
         """Whether whole-number actuals are amounts rather than classes."""
         distinct = [name for name in classes.names if not is_missing(name)]
         if not self.actual.is_numeric or len(distinct) <= 2 + self.actual.others:
             return False
-        if any(len(group.by_class) > 1 or group.vector for _, group in candidates):
+        if any(len(group.by_class) > 1 or group.vector for _, group in possible):
             return False
         if len(distinct) > 0.8 * self.actual.numbers / len(self.holders) and len(distinct) > 5:
             return True
         scale = Scale(self.truth, self.target)
-        for source, group in candidates:
+        for source, group in possible:
             profiles = source.table.profiles(group.loose)
             if any(names.has_word(column, names.PROBABILITY_WORDS) for column in group.loose):
                 continue  # the third value is more likely a code, such as -1 for an unknown outcome
@@ -154,15 +154,15 @@ class Search:
                 if source in owners or not owners:
                     self._matched_specs.add(spec)
                     groups += finder.listed(columns, name, is_one_model)
-        groups = groups or _without_derived(finder.groups(free))
+        groups = groups or candidates.without_derived(finder.groups(free))
         if self.is_truth_apart and (copy := table.find(self.target)) and all(g.standing == "hinted" for g in groups):
             return (
                 groups
-                if groups and self._others(source) != [copy] and _is_sure(groups)
+                if groups and self._others(source) != [copy] and candidates.are_sure(groups)
                 else [Group(copy, loose=[copy])]
             )
         others = [] if groups else finder.guessed(self._others(source))
-        return groups or _without_derived(others) or others
+        return groups or candidates.without_derived(others) or others
 
     def _others(self, source: Source) -> list[str]:
         """The columns that could be models although their names do not say so."""
@@ -185,11 +185,11 @@ class Search:
                 and self.actual.is_whole | (not self.actual.is_numeric)
             ):
                 refuse_unknown_classes(table, groups, sorted(filter(None, self.actual.counts)))
-            groups = [part for group in groups for part in _one_model_each(source, group, classes)]
-            doubtful = _doubtful(source, groups, classes, fits)
+            groups = [part for group in groups for part in candidates.one_model_each(source, group, classes)]
+            doubtful = candidates.doubtful_among(source, groups, classes, fits)
             groups = [group for group in groups if group not in doubtful]
             if not groups or any(group.standing == "guessed" for group in doubtful):
-                raise _no_models(source, [column for group in doubtful for column in group.loose], classes)
+                raise candidates.no_models(source, [column for group in doubtful for column in group.loose], classes)
             if len(groups) == 1 and not self.options.predicted and not source.part:
                 has_settings = any(layout.has_settings for layout in layouts_of(table.columns, self.target))
                 refuse_long_table(source, self._unused(source, groups) if has_settings else [])
@@ -214,109 +214,19 @@ class Search:
         return [c for c in self._free_columns(source) if c not in used and not names.is_bookkeeping(c)]
 
     def _note_passed_over(self, source: Source, groups: list[Group], fits: Callable[[Source, str], bool]) -> None:
-        rest = [column for column in self._unused(source, groups) if not names.has_word(column, names.DERIVED_WORDS)]
-        if self.options.predicted or any(group.layout for group in groups) or not 0 < len(rest) <= 10:
+        unused = self._unused(source, groups)
+        if self.options.predicted or any(group.layout for group in groups):
             return
-        source.table.profiles(rest)
-        if all(fits(source, column) for column in rest):
+        derived = [column for column in unused if names.has_word(column, names.DERIVED_WORDS)]
+        others = [column for column in unused if column not in derived]
+        if len(others) > FEW_UNUSED:
+            others = []
+        source.table.profiles(others + derived[:FEW_UNUSED])
+        rest = others if all(fits(source, column) for column in others) else []
+        if rest := rest + [column for column in derived[:FEW_UNUSED] if fits(source, column)]:
             words = phrase(
                 "In {file}, {columns} could be predictions too, but went unused. To compare them, use --predicted.",
                 file=source.table.name,
                 columns=enumeration([quoted(column) for column in rest]),
             )
             self.notices.append(Notice.of("unused_columns", words))
-
-
-def _is_sure(groups: list[Group]) -> bool:
-    return any(names.has_word(c, names.PREDICTION_WORDS - {"score"}) for group in groups for c in group.columns)
-
-
-def _without_derived(groups: list[Group]) -> list[Group]:
-    """`yhat_lower` and `score_decile` are no models."""
-
-    def is_derived(group: Group) -> bool:
-        is_loose = group.standing != "named" and group.columns == group.loose
-        return is_loose and all(names.has_word(column, names.DERIVED_WORDS) for column in group.loose)
-
-    return [group for group in groups if not is_derived(group)]
-
-
-def _doubtful(
-    source: Source, groups: list[Group], classes: Classes, fits: Callable[[Source, str], bool]
-) -> list[Group]:
-    """Those whose names do not settle that they are models, and whose values do not fit."""
-
-    unfit = [g for g in groups if g.standing != "named" and not g.vector and not any(fits(source, c) for c in g.loose)]
-    is_all = len(unfit) == len(groups)
-    if not (len(classes) == 2 or (len(classes) and is_all)):
-        return unfit
-    # A score may lie outside 0 to 1. But beside other models, `credit_score` is more likely a feature.
-    words = names.SCORE_WORDS if is_all else names.PROBABILITY_WORDS | {"logit"}
-    return [
-        g for g in unfit if not any(names.has_word(c, words) and source.table.profile(c).is_numeric for c in g.loose)
-    ]
-
-
-def _one_model_each(source: Source, group: Group, classes: Classes) -> list[Group]:
-    """`prediction` and `forecast` share an empty stem, but are two models unless one is a label and one a score."""
-    if len(group.loose) < 2 or group.layout or group.is_name_given or group.by_class or group.vector:
-        return [group]
-    labels = [
-        len(classes) > 0 and holds_labels(column, source.table.profile(column), classes) for column in group.loose
-    ]
-    if sorted(labels) == [False, True]:
-        return [group]
-    return [Group(column, group.standing if len(classes) else "hinted", [column]) for column in group.loose]
-
-
-def _predicted_classes(source: Source, group: Group) -> list[str]:
-    labels = [each for each in source.table.profiles(group.loose) if not each.is_fractional]
-    return [*group.by_class, *(text for each in labels for text in each.counts or ())]
-
-
-def _no_models(source: Source, misfits: list[str], classes: Classes) -> InputError:
-    table = source.table
-    if not misfits:
-        return InputError(
-            f"{table.name} has no column of predictions; its columns are {listed(table.columns)}. "
-            "Name one with --predicted, or give this file with --truth if it holds only the true values."
-        )
-    expected = "numbers on the scale of the true values"
-    if len(classes):
-        expected = f"the classes {listed(classes.names, 5)}" + (" or probabilities" if len(classes) <= 2 else "")
-    way_out = ", and any other names for the classes with --map-class FROM=TO" if len(classes) else ""
-    return InputError(
-        f"{table.name}: no column has a usual name for a prediction, and not all can be models, since "
-        f"{listed(misfits, 5)} {'does' if len(misfits) == 1 else 'do'} not hold {expected}. Name each model's column "
-        f"with --predicted{way_out}."
-    )
-
-
-def model_names(models: list[Candidate]) -> list[str]:
-    """By `NAME=`, else by the file's stem where it holds one model of several files, else by the columns."""
-    held = Counter(source for source, _ in models)
-
-    def name_of(source: Source, group: Group) -> str:
-        owner = source.part or source.given_as
-        if group.is_name_given and not source.part:
-            return group.name
-        if held[source] > 1:
-            return f"{owner} {group.name or source.stem}" if owner else group.name or source.stem
-        return owner or (
-            source.stem if len(held) > 1 or not source.table.origin.has_header else group.name or source.stem
-        )
-
-    chosen = [name_of(source, group) for source, group in models]
-    for qualifier in (lambda source: source.given_as or source.stem, lambda source: source.folder):
-        uses = Counter(chosen)
-        chosen = [
-            f"{qualifier(source)}/{name}"
-            if uses[name] > 1 and qualifier(source) not in ("", name) and len(held) > 1
-            else name
-            for name, (source, _) in zip(chosen, models, strict=True)
-        ]
-    if repeated := [name for name, uses in Counter(chosen).items() if uses > 1]:
-        raise InputError(
-            f"Two models are called {listed(repeated)}. Name them, as in NAME=FILE or --predicted NAME=COLUMN."
-        )
-    return chosen
