@@ -18,7 +18,8 @@ import pyarrow as pa
 from scipy import signal, special, stats
 from sklearn import metrics
 
-import reporter
+from reporter.analysis.assemble import analyse
+from reporter.api import Review
 from reporter.comparison import Comparison
 
 TRUTH_ROWS = 4_000_000
@@ -85,7 +86,10 @@ class Cell:
     def compare(self, data: Data, **options: Any) -> Comparison:
         design = {"weight": "w", "cluster": "shop", "time": "tick"}
         options |= {option: column for option, column in design.items() if column in data}
-        return reporter.compare(pa.table(data), task=self.task, no_points=True, **options).comparison
+        review = Review(pa.table(data), None, options | {"task": self.task, "no_points": True})
+        read = review.read()
+        # The results per period would take most of the time, and have no bearing on the overall ones.
+        return analyse(replace(read, setup=replace(read.setup, splits=())), review.options, None)
 
 
 @cache
@@ -199,7 +203,7 @@ def _print(heads: Callable[[Any], list[str]], cells: list[Cell], outcomes: Itera
         last = head
 
 
-def main(repeats: str = "2000", only: str = "") -> None:
+def main(repeats: str = "1000", only: str = "") -> None:
     studies = [
         (coverage, ORDINARY, list),
         (coverage, EDGES, list),

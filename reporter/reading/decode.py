@@ -91,7 +91,7 @@ class Decoder:
                 for place in range(len(own_scores)):
                     own_scores[place] = own_scores[place][keep]
             batch.scores = []
-            batch = batch.pick(keep)
+            batch = batch.pick(np.flatnonzero(keep))
             batch.scores = scores
         return batch, attrition
 

@@ -35,9 +35,13 @@ class LocalTable(Table):
 
     def holding(self, columns: dict[str, Column]) -> Self:
         """Takes the columns out of the dict, so that each is freed as soon as it has been made contiguous."""
-        for name in list(columns):
+
+        def contiguous(name: str) -> Column:
             column = cells.plain(columns.pop(name))
-            self._loaded[name] = cells.single(column) if cells.is_number(column) else column
+            return cells.single(column) if cells.is_number(column) else column
+
+        names = list(columns)
+        self._loaded |= zip(names, (in_threads if self.rows > SLICE_ROWS else map)(contiguous, names), strict=True)
         return self
 
     @property

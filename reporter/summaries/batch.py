@@ -80,7 +80,7 @@ class Batch:
         def each(column: Any) -> Any:
             if isinstance(column, list):
                 return [each(part) for part in column]
-            return None if column is None else column[rows]
+            return None if column is None else column[rows] if isinstance(rows, slice) else column.take(rows)
 
         return Batch(**{name: each(column) for name, column in vars(self).items() if name != "seed"}, seed=seed)
 

@@ -79,8 +79,9 @@ def first_fit(ranking: Ranking, model: Model) -> Fit:
 
 
 def _slopes(setup: Setup, dealing: Dealing, fits: Mapping[int, Fit], batch: Batch) -> dict[int, _Slopes]:
-    groups, outcome = Groups(batch, dealing), (batch.actual == setup.positive).astype(float)
-    slopes = {}
+    groups, slopes = Groups(batch, dealing), {}
+    batch = groups.batch
+    outcome = (batch.actual == setup.positive).astype(float)
     for number, fit in fits.items():
         gradient, curvature = _terms(setup.models[number].scaled(batch.scores[number][0]), outcome, fit, batch.weight)
         slopes[number] = _Slopes(np.column_stack([groups.sum(each) for each in gradient]), curvature, groups.weight)

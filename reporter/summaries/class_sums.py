@@ -65,8 +65,8 @@ def class_sums(
     batch: Batch,
 ) -> ClassSums:
     """`shared_edges` are the whole data's score bins, given for a segment's level."""
-    rows = _Rows(setup, census, dealing, batch)
-    models = []
+    rows = _Rows(setup, census, Groups(batch, dealing))
+    batch, models = rows.batch, []
     for number, model in enumerate(setup.models):
         labels = rows.labels(number) if model.has_labels else None
         ranks = rows.ranks(number, influences[number]) if model.has_scores else None
@@ -85,10 +85,9 @@ def class_sums(
 class _Rows:
     """A batch with what its models share. It collects the row losses that the paired tests compare."""
 
-    def __init__(self, setup: Setup, census: Census, dealing: Dealing, batch: Batch) -> None:
-        self.setup, self.census, self.batch = setup, census, batch
-        self.groups = Groups(batch, dealing)
-        self.actual = batch.actual.astype(np.intp)
+    def __init__(self, setup: Setup, census: Census, groups: Groups) -> None:
+        self.setup, self.census, self.groups, self.batch = setup, census, groups, groups.batch
+        self.actual = self.batch.actual.astype(np.intp)
         self.row_losses: dict[str, dict[int, Array]] = {"accuracy": {}, "auc": {}, "log_loss": {}, "brier": {}}
 
     def labels(self, number: int) -> LabelTotals:

@@ -31,36 +31,53 @@ class Dealing:
         return cls(ways, size, setup.steps)
 
 
-class Groups:
-    def __init__(self, batch: Batch, dealing: Dealing) -> None:
-        self._batch, self._size = batch, dealing.size
-        self._groups = [self._deal(way, dealing) for way in dealing.ways]
-        self.weight = self.count(None, 1)[:, 0]
+def _deal(batch: Batch, way: str, dealing: Dealing) -> Array:
+    if way == "cluster" and batch.cluster is not None:
+        return batch.cluster % dealing.size
+    if way == "time" and batch.step is not None:
+        return batch.step.astype(np.intp) * min(dealing.size, dealing.steps) // dealing.steps
+    if len(batch) == dealing.size:
+        return np.arange(dealing.size)
+    # At random and never by position: files often come sorted by class or by score.
+    random = np.random.default_rng([SEED, batch.seed])
+    if len(batch) < 10 * dealing.size:
+        return random.permutation(max(len(batch), dealing.size))[: len(batch)] % dealing.size
+    return random.integers(0, dealing.size, len(batch), dtype=np.int16)
 
-    def _deal(self, way: str, dealing: Dealing) -> Array:
-        batch = self._batch
-        if way == "cluster" and batch.cluster is not None:
-            return batch.cluster.astype(np.intp) % dealing.size
-        if way == "time" and batch.step is not None:
-            return batch.step.astype(np.intp) * min(dealing.size, dealing.steps) // dealing.steps
-        if len(batch) == dealing.size:
-            return np.arange(dealing.size)
-        # At random and never by position: files often come sorted by class or by score.
-        random = np.random.default_rng([SEED, batch.seed])
-        if len(batch) < 10 * dealing.size:
-            return random.permutation(max(len(batch), dealing.size))[: len(batch)] % dealing.size
-        return random.integers(0, dealing.size, len(batch), dtype=np.intp)
+
+def _by_group(group: Array) -> Array:
+    return np.argsort(group.astype(np.int16), kind="stable")  # a radix sort
+
+
+class Groups:
+    """A batch's groups. `batch` has its rows group by group, and all values must follow that order.
+
+    Adding up runs is several times faster than `bincount`, and lets other threads work meanwhile.
+    """
+
+    def __init__(self, batch: Batch, dealing: Dealing) -> None:
+        dealt = [_deal(batch, way, dealing) for way in dealing.ways]
+        order = _by_group(dealt[0])
+        self.batch, self._size = batch.pick(order), dealing.size
+        self._groups = [group.take(order).astype(np.intp) for group in dealt]
+        self._orders = [None, *map(_by_group, self._groups[1:])]
+        rows = np.array([np.bincount(group, minlength=dealing.size) for group in self._groups])
+        self._filled = np.flatnonzero(rows)
+        self._starts = [(np.cumsum(each) - each)[each > 0] for each in rows]
+        self.weight = rows.ravel().astype(float) if batch.weight is None else self.sum(np.ones(len(batch)))
 
     def sum(self, values: Array) -> Array:
         """The weighted sum of the values in each group."""
-        values = self._batch.weighted(values)
-        return np.concatenate([np.bincount(group, values, self._size) for group in self._groups])
+        values, sums = self.batch.weighted(values), np.zeros(self._size * len(self._groups))
+        ordered = [values if order is None else values.take(order) for order in self._orders]
+        runs = [np.add.reduceat(each, starts, dtype=float) for each, starts in zip(ordered, self._starts, strict=True)]
+        sums[self._filled] = np.concatenate(runs)
+        return sums
 
-    def count(self, codes: Array | None, width: int, values: Array | None = None) -> Array:
+    def count(self, codes: Array, width: int, values: Array | None = None) -> Array:
         """The weight of each code in each group, or the weighted sum of `values`."""
-        weight = self._batch.weight if values is None else self._batch.weighted(values)
-        cells = [group if codes is None else group * width + codes for group in self._groups]
-        counts = [np.bincount(cell, weight, self._size * width) for cell in cells]
+        weight = self.batch.weight if values is None else self.batch.weighted(values)
+        counts = [np.bincount(group * width + codes, weight, self._size * width) for group in self._groups]
         return np.concatenate(counts, dtype=float).reshape(-1, width)
 
 

@@ -83,8 +83,9 @@ class Keyed:
         low = int(keys.min())
         if keys.max() - low <= 4 * len(keys):
             slot = keys - low
-            present = np.flatnonzero(np.bincount(slot))
-            return cls(present + low, np.array([np.bincount(slot, each)[present] for each in quantities], float))
+            rows = np.bincount(slot)
+            sums = [(rows if each is None else np.bincount(slot, each))[rows > 0] for each in quantities]
+            return cls(np.flatnonzero(rows) + low, np.array(sums, float))
         distinct, slot = np.unique(keys, return_inverse=True)
         return cls(distinct, np.array([np.bincount(slot, each) for each in quantities], float))
 

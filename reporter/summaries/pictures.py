@@ -70,16 +70,20 @@ class Picture:
     points: tuple[tuple[float, float], ...]  # actual and predicted
 
 
-def picture(frame: Frame, batch: Batch, predicted: Array, error: Array, actual_cell: Array, strip: Array) -> Picture:
+def picture(
+    frame: Frame, batch: Batch, predicted: Array, error: Array, actual_cell: Array, strip: Array, strip_weight: Array
+) -> Picture:
     def density(row: Array, column: Array) -> Array:
         return np.bincount(row * CELLS + column, batch.weight, CELLS * CELLS).reshape(CELLS, CELLS)
 
-    predicted_cell, weighted = frame.cell(predicted), batch.weighted(error)
-    squared_weight = None if batch.weight is None else np.square(batch.weight)
-    along = [batch.weighted(predicted), weighted, squared_weight, batch.weighted(weighted), weighted * weighted]
+    def along(values: Array) -> Array:
+        return np.bincount(strip, batch.weighted(values), STRIPS)
+
+    predicted_cell, weighted, total = frame.cell(predicted), batch.weighted(error), along(error)
+    reweighted = (strip_weight, total) if batch.weight is None else (along(batch.weight), along(weighted))
     return Picture(
         density(predicted_cell, actual_cell),
         density(even_bin(error, -frame.error_reach, frame.error_reach, CELLS), predicted_cell),
-        np.array([np.bincount(strip, values, STRIPS) for values in along]),
+        np.array([along(predicted), total, *reweighted, along(weighted * error)]),
         tuple(zip(batch.actual.tolist(), predicted.tolist(), strict=True)) if frame.as_points else (),
     )

@@ -144,8 +144,9 @@ def _sums(
     is_whole: bool,
     batch: Batch,
 ) -> _Sums:
-    groups, actual, mean = Groups(batch, dealing), batch.actual, outline.actual.centre(outline.census)
-    y = actual - mean
+    groups = Groups(batch, dealing)
+    batch, actual = groups.batch, groups.batch.actual
+    y = actual - outline.actual.centre(outline.census)
     with np.errstate(over="ignore"):
         inverse = 1 / actual if outline.absolute_actual.low > 1e-200 else np.full(len(batch), np.nan)
     shared = {"actual": actual, "absolute_actual": np.abs(actual), "y": y, "yy": y * y}
@@ -166,9 +167,9 @@ def _sums(
         sums.errors.append(error_sums(number, error, predicted - outline.predicted[number].centre(outline.census)))
         sums.below_median.append(groups.sum(absolute[number] <= search.rough))
         sums.near_median.append(search.candidates(absolute[number], batch.weight))
-        sums.shapes.append(np.bincount(strip, batch.weight, STRIPS))
+        sums.shapes.append(np.bincount(strip, batch.weight, STRIPS).astype(float))
         if is_whole:
-            sums.pictures.append(picture(frame, batch, predicted, error, actual_cell, strip))
+            sums.pictures.append(picture(frame, batch, predicted, error, actual_cell, strip, sums.shapes[-1]))
     sums.row_losses.update(mse=RowLosses.of(squared, batch, setup), mae=RowLosses.of(absolute, batch, setup))
     if is_whole:
         baseline = error_sums(-1, y, np.zeros(len(batch)))

@@ -1,6 +1,6 @@
 """Where the rows live. The summaries ask only for these two operations, which Spark offers too."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, Protocol
 
@@ -12,6 +12,7 @@ from reporter.summaries.merging import merge_stream
 from reporter.summaries.ranking import Ranking, ScoreColumn, Walk, pick_by_class, placements
 
 BATCH_ROWS = 1 << 16
+FEWEST_FOR_THREADS = 1 << 14  # rows; on fewer, threads only wait for each other
 
 
 class Rows(Protocol):
@@ -32,13 +33,19 @@ class LocalRows:
         for start in range(0, len(rows), BATCH_ROWS):
             yield rows.pick(slice(start, start + BATCH_ROWS), seed=rows.seed + start)
 
+    def _each(self, work: Callable[[Scope, Any], Any], items: Sequence[tuple[Scope, Any]]) -> Iterator[Any]:
+        for is_large, run in groupby(items, lambda item: len(self.scopes[item[0]]) >= FEWEST_FOR_THREADS):
+            yield from (in_threads if is_large else map)(lambda item: work(*item), run)
+
     def total(self, jobs: Mapping[Scope, Job]) -> dict[Scope, Any]:
         work = [(scope, batch) for scope in jobs if scope in self.scopes for batch in self._batches(scope)]
-        done = in_threads(lambda item: (item[0], jobs[item[0]](item[1])), work)
-        return {scope: merge_stream(part for _, part in parts) for scope, parts in groupby(done, lambda item: item[0])}
+        done = zip(work, self._each(lambda scope, batch: jobs[scope](batch), work), strict=True)
+        return {
+            scope: merge_stream(part for _, part in parts) for scope, parts in groupby(done, lambda item: item[0][0])
+        }
 
     def rank(self, columns: Sequence[tuple[Scope, ScoreColumn]]) -> list[Ranking]:
-        return list(in_threads(lambda item: self._rank(self.scopes[item[0]], item[1]), columns))
+        return list(self._each(lambda scope, column: self._rank(self.scopes[scope], column), columns))
 
     @staticmethod
     def _rank(batch: Batch, column: ScoreColumn) -> Ranking:

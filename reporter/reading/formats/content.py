@@ -46,7 +46,7 @@ class Content:
 
 
 def _scan(stream: Any) -> tuple[str, int]:
-    digest, line_feeds, block = hashlib.sha256(), 0, np.empty(1 << 22, np.uint8)
+    digest, line_feeds, block = hashlib.sha256(), 0, np.empty(1 << 20, np.uint8)
     with stream:
         while size := stream.readinto(block):
             digest.update(block[:size].data)
