@@ -36,7 +36,7 @@ class Options:
     actual: str | None = _option(COLUMNS, "COLUMN", "the true values (default: the column with a usual name)")
     truth: str | None = _path(COLUMNS, "FILE", "the file that holds the true values")
     id: tuple[str, ...] = _option(COLUMNS, "COLUMN", "joins files; repeat for a key of several columns", ())
-    row_order: bool = _option(COLUMNS, "", "join files by row order although they share an id", False)
+    row_order: bool = _option(COLUMNS, "", "join files by row order, whatever their ids or dates say", False)
     predicted: tuple[str, ...] = _option(
         COLUMNS, "[NAME=]COLUMNS", "one model's column, comma list or glob; repeat per model", ()
     )

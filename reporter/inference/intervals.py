@@ -63,7 +63,7 @@ def _intervals(
     floor, ceiling = np.array([metric.bounds_in(resampling.setup.task) for metric, _ in names]).T
     value, width = np.clip(values[0], floor, ceiling), ceiling - floor
     spread = resampling.spread(values)
-    most_freedom = [resampling.rank_freedom if metric.family == "ranks" else np.inf for metric, _ in names]
+    most_freedom = [resampling.most_freedom(metric) for metric, _ in names]
     quantile = stdtrit(np.minimum(spread.freedom, most_freedom), upper_tail)
 
     # With two bounds: Wilson's interval for as many rows as would give this variance. Where there is no variance to

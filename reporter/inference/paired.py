@@ -55,16 +55,14 @@ def _finished(
     if np.isnan(test.error + difference):
         return None
     first, second = (resampling.overall(metric, model)[0] for model in pair)
-    error, freedom = test.error * (metric.per_tested(first, second) if metric.per_tested else 1), test.freedom
+    error = test.error * (metric.per_tested(first, second) if metric.per_tested else 1)
     if metric.family == "counts":
         # Where two models seldom disagree, the rows show too little variance, or none. As in Agresti and Min's
         # interval, one more disagreement is added.
         error = np.hypot(error, one_row)
-    elif metric.family == "ranks":
-        if error < 1e-6 * one_row and (test.difference or first in metric.bounds):  # as beside a perfect ranking
-            error = one_row
-        freedom = min(freedom, resampling.rank_freedom) if np.isfinite(freedom) else freedom
-    return TTest(test.name, float(difference) if test.difference else 0.0, float(error), freedom)
+    elif metric.family == "ranks" and error < 1e-6 * one_row and (test.difference or first in metric.bounds):
+        error = one_row  # a perfect ranking shows no variance at all
+    return TTest(test.name, float(difference) if test.difference else 0.0, float(error), test.freedom)
 
 
 def _one_row(resampling: Resampling, metric: Metric, model: int) -> float:
@@ -93,7 +91,7 @@ def _by_rows(resampling: Resampling, metric: Metric, losses: RowLosses, pair: Pa
     freedom = max(census.effective_rows - 1, 1)
     if metric.key == "auc":  # its row values are centred already, and carry DeLong's divisors
         name = phrase("DeLong") if resampling.is_plain else phrase("weighted DeLong")
-        freedom = np.inf if resampling.is_plain else freedom
+        freedom = np.inf if resampling.is_plain else min(freedom, census.rarest_class_rows - 1)
     else:
         name = phrase("paired t") if resampling.is_plain else phrase("weighted paired t")
         squares += gap * gap * census.squared_weight - 2 * gap * (losses.sums[a] - losses.sums[b])
@@ -103,7 +101,7 @@ def _by_rows(resampling: Resampling, metric: Metric, losses: RowLosses, pair: Pa
 
 def _by_bootstrap(resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
     drawn = resampling.bootstrapped(metric, sorted({model for pair in pairs for model in pair}))
-    freedom = resampling.spread(np.nan_to_num(gaps)).freedom
+    freedom = np.minimum(resampling.spread(np.nan_to_num(gaps)).freedom, resampling.most_freedom(metric))
     tests: list[Test] = []
     for (a, b), gap, each in zip(pairs, gaps[0], freedom, strict=True):
         defined = (drawn[a] - drawn[b])[~np.isnan(drawn[a] - drawn[b])]
@@ -130,7 +128,7 @@ def _by_groups(
             at_horizon = _diebold_mariano(first - second, weight, horizon)
             if at_horizon > 0:  # its truncated sum can be negative; then the lag is chosen from the data
                 variance, freedom = at_horizon, len(weight) - 1
-        tests.append(TTest(name, gap, np.sqrt(variance), freedom))
+        tests.append(TTest(name, gap, np.sqrt(variance), min(freedom, resampling.most_freedom(metric))))
     return tests
 
 

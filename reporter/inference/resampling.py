@@ -86,11 +86,10 @@ class Resampling:
         # Where nearly all groups are filled, there are more clusters than groups, and their number is not known.
         return min([self.summary.census.effective_rows, *(n for n in few if n < 0.95 * self.summary.dealing.size)])
 
-    @cached_property
-    def rank_freedom(self) -> float:
+    def most_freedom(self, metric: Metric) -> float:
         """A binary rank metric's variance has no more degrees of freedom than the rarer class has groups, less 1."""
         ranks = next((sums.ranks for sums in self.summary.models if sums.ranks), None)
-        if ranks is None or self.setup.task != "binary":
+        if ranks is None or metric.family != "ranks" or self.setup.task != "binary":
             return np.inf
         sides = (ranks.positives, ranks.negatives)
         held = [int(np.count_nonzero(side[groups])) for side in sides for groups in self._groups.values()]
