@@ -52,6 +52,10 @@ def backwards(facts: Facts) -> Phrase | None:
     )
 
 
+def training_rows(facts: Facts) -> Phrase | None:
+    return next((notice.phrase for notice in facts.result.notices if notice.code == "training_rows"), None)
+
+
 def too_perfect(facts: Facts) -> Phrase | None:
     for key in ("auc", "accuracy", "r2"):
         rows = facts.where(key, lambda value, _low, _high: value >= 0.999)
@@ -206,6 +210,7 @@ def shifted(facts: Facts) -> Phrase | None:
 
 GRAVEST_FIRST = (
     backwards,
+    training_rows,
     too_perfect,
     no_skill,
     identical,

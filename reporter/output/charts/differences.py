@@ -27,6 +27,7 @@ from reporter.output.tables.table import span
 from reporter.output.view import View
 
 MOST_LEVELS = 24
+LABEL_ROOM = 0.3  # keeps the forest plot's names and outcomes off its zero line
 
 
 def charts(view: View) -> list[Chart]:
@@ -50,7 +51,8 @@ def _range(view: View, row: Difference | Estimate, at: float) -> list[Mark]:
     return [Range(at, value, (row.low, row.high), model, wider, is_open=is_open, tip=f"{tip} {view.outcome(row)}")]
 
 
-def _axis(view: View, marks: Sequence[Mark], is_difference: bool, most: int) -> Axis:
+def _axis(view: View, marks: Sequence[Mark], is_difference: bool, most: int, room: float = 0) -> Axis:
+    """`room` is the least width on either side of 0, as a share of the other side's."""
     _, name = view._, view.name(view.primary)
     values = [value for mark in marks if isinstance(mark, Range) for value in (mark.value, *mark.ends, *mark.wider)]
     if not is_difference:
@@ -58,6 +60,7 @@ def _axis(view: View, marks: Sequence[Mark], is_difference: bool, most: int) -> 
     label = _("Difference in {metric} (better →)", metric=name)
     if METRICS[view.primary].direction < 0:
         label = _("Difference in {metric} (← better)", metric=name)
+    values += [-room * value for value in values if value]
     return around(label, [*values, 0, *(side * (view.result.margin or 0) for side in (-1, 1))], most)
 
 
@@ -79,7 +82,7 @@ def forest(view: View) -> Chart:
     rows: Sequence[Difference | Estimate] = tested or own
     ranges = [mark for place, row in enumerate(rows) for mark in _range(view, row, -place)]
     spare = max(0, 3 - len(rows)) / 2
-    x, y = _axis(view, ranges, bool(tested), 5), Axis("", 0.55 - len(rows) - spare, 0.75 + spare, {})
+    x, y = _axis(view, ranges, bool(tested), 5, LABEL_ROOM), Axis("", 0.55 - len(rows) - spare, 0.75 + spare, {})
     height = max(page_one_height(view), 18 * len(rows))
     marks = _guides(view, y) if tested else []
     for place, row in enumerate(rows):
