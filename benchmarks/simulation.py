@@ -1,9 +1,10 @@
 """How often the intervals cover the truth, and how often the verdict errs, on data whose truth is known.
 
-usage: python -m benchmarks.simulation [REPEATS] [part of a cell's name]      prints the tables of docs/simulation.md
+usage: python -m benchmarks.simulation [REPEATS] [PATTERN OF CELLS]      prints the tables of docs/simulation.md
 """
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
@@ -185,7 +186,12 @@ EQUAL = [
     for rows in SIZES
     for kind in ("plain", "clusters", "AR(1)")
 ]
-UNEQUAL = [Cell(task, rows, noise=(0.6, noise)) for task in TASKS for rows, noise in ((200, 1.1), (5_000, 0.7))]
+# The second model is worse by about as much as the rows can just show.
+UNEQUAL = [
+    Cell(task, rows, noise=(0.6, noise))
+    for task in TASKS
+    for rows, noise in zip(SIZES, (0.8, 0.64) if task == "regression" else (1.1, 0.7), strict=True)
+]
 
 
 def _line(cells: Iterable[str]) -> str:
@@ -212,7 +218,7 @@ def main(repeats: str = "1000", only: str = "") -> None:
     ]
     with ProcessPoolExecutor() as pool:
         for study, every, heads in studies:
-            cells = [cell for cell in every if only in f"{study.__name__} {cell.name}"]
+            cells = [cell for cell in every if re.search(only, f"{study.__name__} {cell.name}")]
             _print(heads, cells, pool.map(partial(study, repeats=int(repeats)), cells))
 
 

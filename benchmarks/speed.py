@@ -11,7 +11,7 @@ import venv
 from contextlib import chdir
 
 from benchmarks import wide
-from benchmarks.measure import HERE, REPORTER, make_data, median_seconds, megabytes, print_head, print_row
+from benchmarks.measure import HERE, REPORTER, make_data, median_seconds, megabytes, print_head, print_row, seconds
 
 TASKS = ("binary", "multiclass", "regression")
 RACES = [
@@ -43,10 +43,10 @@ def race(only: str) -> None:
                 [*REPORTER, "compare", table, "-o", out],
                 [sys.executable, HERE / "baseline.py", task, table, out],
             ]
-            sizes = [megabytes(command) for command in commands]
+            sizes, more = [megabytes(command) for command in commands], []
             if task != "multiclass" and (source, output) == ("csv", "html"):
-                commands.append([peer, HERE / "peer_evidently.py", task, table, out])
-            ours, theirs, *more = median_seconds(commands, 3 if rows > 1_000_000 else 5)
+                more = median_seconds([[peer, HERE / "peer_evidently.py", task, table, out]], 3)
+            ours, theirs = median_seconds(commands, 3 if rows > 1_000_000 else 5)
             times = [f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}x"]
             print_row(name, *times, *map(round, sizes), f"{sizes[0] / sizes[1]:.2f}", f"{more[0]:.1f}" if more else "")
     ours, bare = median_seconds([[*REPORTER, "--help"], [sys.executable, "-c", "import argparse"]], 21)
@@ -60,7 +60,7 @@ def go_wide(only: str) -> None:
             (usual,) = median_seconds([[*REPORTER, "compare", *write(rows)]], 3)
             command = [*REPORTER, "compare", *write(10 * rows)]
             size = megabytes(command)
-            print_row(name, f"{rows:,}", f"{usual:.2f}", f"{median_seconds([command], 3)[0]:.2f}", round(size))
+            print_row(name, f"{rows:,}", f"{usual:.2f}", f"{seconds(command):.1f}", round(size))
     for kind in ("a DataFrame", "arrays"):
         if only in (name := f"Python API on {kind}"):
             times = [f"{wide.api_seconds(kind, rows):.2f}" for rows in (wide.USUAL, 10 * wide.USUAL)]
@@ -73,7 +73,7 @@ def large(only: str) -> None:
         if only in task:
             commands = [[*REPORTER, "compare", make_data(task, rows, f"{rows}.parquet")] for rows in (10**7, 10**8)]
             size = megabytes(commands[1])
-            small, big = median_seconds(commands, 3)
+            (small,), big = median_seconds(commands[:1], 3), seconds(commands[1])
             print_row(f"{task}, Parquet", f"{small:.1f}", f"{big:.1f}", f"{big / small:.1f}", round(size))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from reporter.summaries.batch import Array
 
-MOST_COSINES = 100
+FEWEST_COSINES, MOST_COSINES = 4, 100
 COSINES_PER_GROUP = 0.095  # √(3 × 0.03) / π, since B cosines have a bias of (πB / groups)² rho / (1 - rho)² / 3
 
 
@@ -48,8 +48,11 @@ def serial(left_out: Array) -> Spread:
     groups, deviations = len(left_out), _deviations(left_out)
     # The observed autocorrelation runs low by about (1 + 3 rho) / groups.
     rho = np.clip(autocorrelation(deviations) * (1 + 3 / groups) + 1 / groups, 0.1, 0.99)
-    most = min(groups - 1, MOST_COSINES)
-    cosines = np.clip(np.round(COSINES_PER_GROUP * groups * (1 - rho) / np.sqrt(rho)), min(4, most), most).astype(int)
+    # Noise in a loss hides its memory from that estimate, so the cosines are capped whatever it says.
+    most = min(groups - 1, MOST_COSINES, max(groups // 8, FEWEST_COSINES))
+    cosines = np.clip(
+        np.round(COSINES_PER_GROUP * groups * (1 - rho) / np.sqrt(rho)), min(FEWEST_COSINES, most), most
+    ).astype(int)
     powers = np.cumsum(np.square(_cosines(groups, most) @ deviations), axis=0)
     return Spread(groups * powers[cosines - 1, np.arange(len(cosines))] / cosines, cosines.astype(float))
 
