@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 
 from reporter.cli import main
 
@@ -22,6 +23,7 @@ def run() -> None:
     gc.disable()  # almost all memory is arrays, which are freed without it
     if not any(argument.startswith(("--spark", "--config")) for argument in sys.argv):
         sys.meta_path.insert(0, _WithoutPandas())
+    warnings.filterwarnings("ignore", "PySpark does not yet")  # about pandas, which no executor here uses
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
