@@ -66,7 +66,7 @@ class Review:
             files[Path(options.predictions_out)] = predictions_csv(predictions.setup, predictions.rows)
         del predictions  # the rows' memory is free before the charts need theirs
         stage("drawing")
-        files |= helper.submit(result.files, outputs, options).result() if helper else result.files(outputs, options)
+        files |= result.files(outputs, options, helper)
         write_all(files, self.inputs)
         return result
 

@@ -3,6 +3,7 @@
 import html
 import os
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,7 @@ from reporter.comparison import Comparison, ConfusionCell, Difference, Estimate,
 from reporter.errors import InputError, listed, quoted
 from reporter.options import Options
 from reporter.output.files import check_outputs, write_all
+from reporter.output.pdf import load_weasyprint, pdf
 from reporter.output.terminal import summary
 
 if TYPE_CHECKING:
@@ -86,9 +88,17 @@ class Result:
         check_outputs(outputs, [], self.inputs)
         write_all(self.files(outputs, Options()), self.inputs)
 
-    def files(self, outputs: Sequence[str], options: Options) -> dict[Path, bytes]:
+    def files(self, outputs: Sequence[str], options: Options, helper: Executor | None = None) -> dict[Path, bytes]:
         """The content of each report, and of the charts and the E table where the options ask for them."""
-        files = {Path(path): self._rendered(Path(path).suffix.lower()) for path in outputs}
+        pdfs = [Path(path) for path in outputs if Path(path).suffix.lower() == ".pdf"]
+        drawing = helper.submit(self._drawn_files, outputs, options) if helper else None
+        if pdfs:
+            load_weasyprint()  # while the helper draws
+        files = drawing.result() if drawing else self._drawn_files(outputs, options)
+        return files | {path: pdf(files[path], self.comparison) for path in pdfs}
+
+    def _drawn_files(self, outputs: Sequence[str], options: Options) -> dict[Path, bytes]:
+        files = {Path(path): self._drawn(Path(path).suffix.lower()) for path in outputs}
         if options.errors_out:
             from reporter.output.alteryx import errors_csv
 
@@ -100,8 +110,8 @@ class Result:
                 )
         return files
 
-    def _rendered(self, suffix: str) -> bytes:
-        return self.comparison.to_json() if suffix == ".json" else self._report.rendered(suffix)
+    def _drawn(self, suffix: str) -> bytes:
+        return self.comparison.to_json() if suffix == ".json" else self._report.drawn(suffix)
 
     @cached_property
     def _report(self) -> "Report":
@@ -119,7 +129,7 @@ class Result:
 
     def _repr_html_(self) -> str:
         # A frame of its own keeps the report's styles, ids and script apart from the notebook and other reports.
-        page = html.escape(self._rendered(".html").decode())
+        page = html.escape(self._drawn(".html").decode())
         return f'<iframe title="Model comparison" style="width:100%;height:900px;border:0" srcdoc="{page}"></iframe>'
 
 

@@ -16,10 +16,11 @@ import msgspec
 from reporter.api import compare
 from reporter.comparison import Comparison, Input, from_json
 from reporter.errors import InputError, listed
+from reporter.options import Options
 from reporter.output.files import read_bytes
 from reporter.output.pdf import ATTACHMENT
-from reporter.output.report import Report
 from reporter.reading.formats.files import fingerprint
+from reporter.result import Result
 from reporter.version import VERSION
 
 NOT_RECOMPUTED = ("version", "date", "lang", "paper", "options", "notes")
@@ -124,7 +125,7 @@ def _changes(was: Any, now: Any, place: str) -> Iterator[str]:
 
 def _pages(saved: Comparison, content: bytes, suffix: str, theme: str | None) -> Check:
     """Someone may have edited the pages and left the result alone."""
-    drawn = Report(saved, theme).rendered(suffix)
+    (drawn,) = Result(saved, theme).files([f"report{suffix}"], Options()).values()
     shown, expected = ([] if drawn == content else _words(each, suffix) for each in (content, drawn))
     if shown == expected:
         return Check(True, "The pages show the result that the report carries.")

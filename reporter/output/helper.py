@@ -5,18 +5,14 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 
-def _get_ready(with_pdf: bool) -> None:
+def _get_ready() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process ends this one
-    from reporter.errors import InputError
-    from reporter.output import page, pdf
+    from reporter.output import page
 
     page.warm_up()
-    if with_pdf:
-        with suppress(InputError):  # said again when the PDF is made
-            pdf.load_weasyprint()
 
 
 @contextmanager
@@ -28,7 +24,7 @@ def drawing_helper(outputs: Sequence[str]) -> Iterator[Executor | None]:
         return
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     with ProcessPoolExecutor(1, context) as helper:
-        helper.submit(_get_ready, "pdf" in suffixes)
+        helper.submit(_get_ready)
         try:
             yield helper
         finally:

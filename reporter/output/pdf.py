@@ -24,7 +24,7 @@ def load_weasyprint() -> Any:
     return weasyprint
 
 
-def pdf(page: str, result: Comparison) -> bytes:
+def pdf(page: bytes, result: Comparison) -> bytes:
     weasyprint = load_weasyprint()
     made = datetime.fromisoformat(result.date or "2000-01-01")
     attachment = weasyprint.Attachment(
@@ -32,7 +32,7 @@ def pdf(page: str, result: Comparison) -> bytes:
     )
     fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
     try:
-        document = weasyprint.HTML(string=page, url_fetcher=fetcher)
+        document = weasyprint.HTML(string=page.decode(), url_fetcher=fetcher)
         return document.write_pdf(pdf_variant="pdf/a-3a", pdf_tags=True, attachments=[attachment])
     except weasyprint.urls.FatalURLFetchingError as error:
         raise InputError(f"The theme refers to a file or address ({error}). Embed it as a data: URL.") from None

@@ -7,7 +7,6 @@ from reporter.comparison import Comparison
 from reporter.output.charts.catalogue import charts_of
 from reporter.output.charts.spec import Chart
 from reporter.output.markdown import markdown
-from reporter.output.pdf import pdf
 from reporter.output.spreadsheets import metrics_csv, workbook
 from reporter.output.theme import read_theme
 from reporter.output.view import View
@@ -32,11 +31,10 @@ class Report:
 
         return Page(self.view, self.theme, self.charts)
 
-    def rendered(self, suffix: str) -> bytes:
-        if suffix == ".html":
-            return self._page.html(for_print=False).encode()
-        if suffix == ".pdf":
-            return pdf(self._page.html(for_print=True), self.view.result)
+    def drawn(self, suffix: str) -> bytes:
+        """The file's content or, for a PDF, the page that it is made from."""
+        if suffix in (".html", ".pdf"):
+            return self._page.html(for_print=suffix == ".pdf").encode()
         return {".md": markdown, ".csv": metrics_csv, ".xlsx": workbook}[suffix](self.view)
 
     def figure(self, chart: Chart) -> "Figure":

@@ -42,7 +42,7 @@ class CappedTally:
 
     @classmethod
     def of(cls, batch: Batch, column: ScoreColumn, outline: Outline | None) -> "CappedTally":
-        tally = Tally.joined([piece for piece, _rows, _cells in column.pieces(batch)])
+        tally = Tally.joined([piece for piece, *_ in column.pieces(batch)])
         # An outline's key can join different scores before any bit is dropped.
         return cls(replace(tally, dropped_bits=1) if outline else tally, outline)
 

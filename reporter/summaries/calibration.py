@@ -1,7 +1,7 @@
 """Calibration slope and intercept: logistic regressions of the outcome on the logit of the probability."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -79,7 +79,7 @@ def first_fit(ranking: Ranking, model: Model) -> Fit:
 
 
 def _slopes(setup: Setup, dealing: Dealing, fits: Mapping[int, Fit], batch: Batch) -> dict[int, _Slopes]:
-    groups, slopes = Groups(batch, dealing), {}
+    groups, slopes = Groups(replace(batch, labels=[], placements=[]), dealing), {}
     batch = groups.batch
     outcome = (batch.actual == setup.positive).astype(float)
     for number, fit in fits.items():

@@ -55,8 +55,8 @@ class Extent:
         """The range of the values that are not NaN."""
         if not len(values):
             return cls()
-        low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-        return cls() if np.isnan(low) else cls(low, high)
+        low = float(values.min())
+        return cls.of(values[~np.isnan(values)]) if np.isnan(low) else cls(low, float(values.max()))
 
     @classmethod
     def merged(cls, parts: Sequence["Extent"]) -> "Extent":

@@ -38,8 +38,8 @@ class ScoreColumn:
         others[self.code] = False
         return others / np.where(others, self.class_weights * others.sum(), 1)
 
-    def pieces(self, batch: Batch) -> Iterator[tuple[Tally, Array, Array | slice]]:
-        """The batch's tally in pieces, each with its row numbers and those rows' cells."""
+    def pieces(self, batch: Batch) -> Iterator[tuple[Tally, Array, Array | slice, Array]]:
+        """The batch's tally in pieces, each with its row numbers, those rows' cells, and 1 for each positive row."""
         balancing = self.balancing
         for rows, score in sorted_pieces(batch.scores[self.model][self.column]):
             actual = batch.actual.take(rows)
@@ -49,7 +49,7 @@ class ScoreColumn:
                 weight = batch.weight.take(rows)
                 weights = [row * weight for row in weights]
             tally, cells = Tally.of_sorted(score, weights)
-            yield tally, rows, cells
+            yield tally, rows, cells, positive
 
 
 @dataclass(frozen=True)

@@ -50,11 +50,10 @@ class LocalRows:
     @staticmethod
     def _rank(batch: Batch, column: ScoreColumn) -> Ranking:
         walk, placed = Walk(column), np.empty(len(batch) * column.is_binary, np.float32)
-        for tally, rows, cells in column.pieces(batch):
+        for tally, rows, cells, is_positive in column.pieces(batch):
             tp, fp = walk.add(tally)
             if column.is_binary:
                 for_positive, for_negative = placements(tally, tp, fp, column)
-                is_positive = batch.actual.take(rows) == column.code
                 placed[rows] = pick_by_class(for_positive[cells], for_negative[cells], is_positive).astype(np.float32)
         if column.is_binary:
             batch.placements[column.model] = placed
