@@ -17,14 +17,14 @@ Command = Sequence[str | Path]
 
 def seconds(command: Command) -> float:
     start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(command, capture_output=True, check=True)
     return time.perf_counter() - start
 
 
 def megabytes(command: Command) -> float:
     """Of the process and its children together, sampled every 5 ms. That takes time, so it is a run of its own."""
     peak = 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children()]))

@@ -71,7 +71,7 @@ def test_control_characters_do_not_reach_the_terminal():
 def test_the_workbook_and_the_csv_hold_the_results_figures():
     result = shape("churn")
     result.save("r.xlsx", "r.csv")
-    for table in (pd.read_excel("r.xlsx", "Metrics"), pd.read_csv("r.csv")):
+    for table in (pd.read_excel("r.xlsx", "Metrics", engine="openpyxl"), pd.read_csv("r.csv")):
         assert table.value.tolist() == pytest.approx(result.metrics.value.tolist(), nan_ok=True)
 
 

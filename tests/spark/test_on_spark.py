@@ -44,7 +44,8 @@ def test_clusters_and_time(spark):
         result, local = (reporter.compare(data, **options) for data in (spark.createDataFrame(table), table))
         assert_same(result, local)
         assert difference(result, "mse").test == difference(local, "mse").test
-        assert difference(result, "mse").low == close(difference(local, "mse").low)
+        noise = 1e-8 if "horizon" in options else 0.02  # the two-way variance also deals rows at random
+        assert difference(result, "mse").low == pytest.approx(difference(local, "mse").low, rel=noise)
 
 
 def test_a_frame_per_model_is_joined_on_text_ids(spark):
