@@ -121,6 +121,7 @@ def _by_groups(
     elif resampling.is_clustered:
         name = phrase("cluster jackknife")
     spread, horizon = resampling.spread(gaps), resampling.setup.horizon
+    most_freedom = resampling.most_freedom(metric)
     tests: list[Test] = []
     for pair, gap, variance, freedom in zip(pairs, gaps[0], spread.variance, spread.freedom, strict=True):
         if horizon and losses and losses.by_step and resampling.is_serial and not resampling.is_clustered:
@@ -128,7 +129,7 @@ def _by_groups(
             at_horizon = _diebold_mariano(first - second, weight, horizon)
             if at_horizon > 0:  # its truncated sum can be negative; then the lag is chosen from the data
                 variance, freedom = at_horizon, len(weight) - 1
-        tests.append(TTest(name, gap, np.sqrt(variance), min(freedom, resampling.most_freedom(metric))))
+        tests.append(TTest(name, gap, np.sqrt(variance), min(freedom, most_freedom)))
     return tests
 
 

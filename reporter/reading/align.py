@@ -53,10 +53,10 @@ def _candidates(sources: list[Source], predictions: Sequence[set[str]], options:
     keys = [[name] for name in usual] + ([usual] if len(usual) > 1 else [])
     if not keys and all(source.actual for source in sources):
         # Unnamed row labels can be a false key, so they join only where the true values will confirm it.
-        labels = [name for name in shared if names.is_index(name)]
-        keys = [[name] for name in labels if any(is_reordered(sources[0], name, each, name) for each in sources[1:])][
-            :1
-        ]
+        for name in filter(names.is_index, shared):
+            if any(is_reordered(sources[0], name, each, name) for each in sources[1:]):
+                keys = [[name]]
+                break
     return [[[source.table.find(name) or name for name in key] for source in sources] for key in keys]
 
 

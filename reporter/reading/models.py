@@ -123,15 +123,16 @@ def _vector(
     column = group.vector[0]
     width = table.profile(column).vector_width
     scores = [Score(column, place, width) for place in range(width)] or [Score(name) for name in group.vector]
+    is_matrix = bool(width) and column == MATRIX_COLUMN and width == len(classes)
     if not width:  # Weka numbers its classes, as in 1:yes
         numbered = [name for name in (*labels, table.find("actual")) if name]
         texts = {weka_index(text): text for name in numbered for text in table.profile(name).counts or ()}
         order = [texts.get(place + 1, f"({place + 1})") for place in range(len(scores))]
-    elif column == MATRIX_COLUMN and width == len(classes):
+    elif is_matrix:
         order = as_fitted if len(as_fitted) == width else classes.names
     else:  # Spark: the place is the class's number
         order = [str(place) for place in range(width)]
-    codes = [classes.code(text, rename=order is not classes.names and order is not as_fitted) for text in order]
+    codes = [classes.code(text, rename=not is_matrix) for text in order]
     if len(set(codes) - {None}) < len(classes):
         raise InputError(
             f"{table.name}: column {quoted(column)} holds {len(scores)} numbers a row, and nothing says which belongs "

@@ -161,8 +161,10 @@ class Search:
                 if groups and self._others(source) != [copy] and candidates.are_sure(groups)
                 else [Group(copy, loose=[copy])]
             )
-        others = [] if groups else finder.guessed(self._others(source))
-        return groups or candidates.without_derived(others) or others
+        if groups:
+            return groups
+        guessed = finder.guessed(self._others(source))
+        return candidates.without_derived(guessed) or guessed
 
     def _others(self, source: Source) -> list[str]:
         """The columns that could be models although their names do not say so."""
@@ -214,9 +216,9 @@ class Search:
         return [c for c in self._free_columns(source) if c not in used and not names.is_bookkeeping(c)]
 
     def _note_passed_over(self, source: Source, groups: list[Group], fits: Callable[[Source, str], bool]) -> None:
-        unused = self._unused(source, groups)
         if self.options.predicted or any(group.layout for group in groups):
             return
+        unused = self._unused(source, groups)
         derived = [column for column in unused if names.has_word(column, names.DERIVED_WORDS)]
         others = [column for column in unused if column not in derived]
         if len(others) > FEW_UNUSED:
