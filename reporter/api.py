@@ -10,7 +10,7 @@ from reporter.comparison import from_json
 from reporter.config import read_config
 from reporter.errors import InputError
 from reporter.options import Options, options_from
-from reporter.output.files import check_outputs, read_bytes, write_all
+from reporter.output.files import check_outputs, read_bytes, refuse_overwriting, write_all
 from reporter.parallel import in_background
 from reporter.progress import stage
 from reporter.reading.predictions import Predictions, read
@@ -67,6 +67,9 @@ class Review:
         del predictions  # the rows' memory is free before the charts need theirs
         stage("drawing")
         files |= result.files(outputs, options, helper)
+        if not all(path.is_file() or path.is_dir() for path in self.inputs):
+            for each in result.comparison.inputs:
+                refuse_overwriting(files, each.sha256)
         write_all(files, self.inputs)
         return result
 

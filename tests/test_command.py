@@ -11,6 +11,8 @@ import reporter
 from reporter.options import DECLARED, flag
 from tests.data import SAMPLES, predictions, values
 
+REPORTER = [sys.executable, "-m", "reporter"]
+
 
 @pytest.fixture
 def data():
@@ -58,6 +60,29 @@ def test_outputs_are_written_all_or_none(data):
     with pytest.raises(reporter.InputError, match="cannot be written"):
         reporter.compare(data).save("r.json", "blocked/r.md")
     assert sorted(os.listdir()) == ["blocked", "data.csv"]
+
+
+def test_a_locked_output_leaves_the_others_as_they_were(command, data, monkeypatch):
+    def replace_unless_locked(draft, target):
+        if target.name == "open.xlsx":
+            raise PermissionError(13, "Permission denied")
+        os.replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", replace_unless_locked)
+    for name in ("old.json", "open.xlsx"):
+        Path(name).write_text("old")
+    status, _, said = command("compare", data, "-o", "old.json", "-o", "new/r.md", "-o", "open.xlsx")
+    assert (status, "open.xlsx cannot be written" in said) == (2, True)
+    assert (sorted(os.listdir()), Path("old.json").read_text()) == (["data.csv", "old.json", "open.xlsx"], "old")
+
+
+@pytest.mark.parametrize("is_redirected", [True, False])
+def test_a_piped_input_is_not_overwritten(data, is_redirected):
+    before = Path(data).read_bytes()
+    with open(data, "rb") as file:
+        how = {"stdin": file} if is_redirected else {"input": before}
+        run = subprocess.run([*REPORTER, "compare", "-", "-o", data], capture_output=True, **how)
+    assert (run.returncode, Path(data).read_bytes()) == (2, before)
 
 
 def test_a_config_file_is_the_same_as_its_options_and_the_command_line_wins(command):

@@ -1,7 +1,13 @@
 """Writing outputs whole or not at all, and never over an input."""
 
+import errno
+import hashlib
 import os
+import shutil
+import uuid
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from reporter.errors import InputError
@@ -41,22 +47,44 @@ def _check_places(paths: Iterable[Path], inputs: Sequence[Path]) -> None:
         seen.add(real)
 
 
+def refuse_overwriting(paths: Iterable[Path], sha256: str | None) -> None:
+    """A pipe does not say which file it comes from, so that file is known by its content."""
+    for path in filter(os.path.isfile, paths):
+        if hashlib.sha256(read_bytes(path)).hexdigest() == sha256:
+            raise InputError(f"{path} holds the input that was piped in, and would be lost. Choose another output.")
+
+
 def write_all(files: Mapping[Path, bytes], inputs: Sequence[Path]) -> None:
-    """No file is replaced until all have been written in full beside their places."""
+    """All files are written in full beside their places and then moved in. If one cannot be, the others go back."""
     _check_places(files, inputs)
-    drafts: dict[Path, Path] = {}
-    try:
-        for path, content in files.items():
-            target = Path(os.path.realpath(path))
-            target.parent.mkdir(parents=True, exist_ok=True)
-            drafts[target] = target.with_name(f".reporter-{os.getpid()}-{id(content):x}-{len(drafts)}.tmp")
-            drafts[target].write_bytes(content)
-            if target.exists():
-                drafts[target].chmod(target.stat().st_mode)
-        for path, draft in drafts.items():
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written ({error.strerror}). Close it, or choose another place.") from None
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+    targets = {path: Path(os.path.realpath(path)) for path in files}
+    # The stacks unwind last in, first out: `undo` unless all went well, and then `cleanup` always.
+    with ExitStack() as new_folders, ExitStack() as cleanup, ExitStack() as undo:
+
+        def scratch_beside(target: Path) -> Path:
+            scratch = target.with_name(f".reporter-{uuid.uuid4().hex}.tmp")
+            cleanup.callback(scratch.unlink, missing_ok=True)
+            return scratch
+
+        try:
+            drafts = {}
+            for path, target in targets.items():
+                for folder in [each for each in reversed(target.parents) if not each.exists()]:
+                    folder.mkdir()
+                    new_folders.callback(folder.rmdir)
+                if not target.parent.is_dir():
+                    raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
+                drafts[path] = scratch_beside(target)
+                drafts[path].write_bytes(files[path])
+                if target.exists():
+                    shutil.copymode(target, drafts[path])
+            for path, target in targets.items():
+                backup = shutil.copy2(target, scratch_beside(target)) if target.exists() else None
+                drafts[path].replace(target)
+                undo.callback(partial(os.replace, backup, target) if backup else target.unlink)
+        except OSError as error:
+            raise InputError(
+                f"{path} cannot be written ({error.strerror}). Close it, or choose another place."
+            ) from None
+        undo.pop_all()
+        new_folders.pop_all()
