@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 import warnings
 
@@ -24,6 +25,10 @@ def run() -> None:
     if not any(argument.startswith(("--spark", "--config")) for argument in sys.argv):
         sys.meta_path.insert(0, _WithoutPandas())
     warnings.filterwarnings("ignore", "PySpark does not yet")  # about pandas, which no executor here uses
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # unwinds, so no scratch file is left
+    if os.environ.get("SOURCE_DATE_EPOCH") == "":  # as a script passes an unset variable on; numpy cannot take it
+        del os.environ["SOURCE_DATE_EPOCH"]
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # None where they are closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reporter.comparison import from_json
-from reporter.config import read_config
+from reporter.config import read_config, report_date
 from reporter.errors import InputError
 from reporter.options import Options, options_from
 from reporter.output.files import check_outputs, read_bytes, refuse_overwriting, write_all
@@ -24,6 +24,7 @@ class Review:
     """The data and options of one comparison, checked and ready to run."""
 
     def __init__(self, data: Any, config: Any, keywords: dict[str, Any]) -> None:
+        report_date()  # numpy and fontTools read the variable too, and crash on a bad one
         files, self.outputs, values = read_config(Path(config)) if config else ([], [], {})
         values |= {name: value for name, value in keywords.items() if value is not None}
         self.items = files if data is None else items_of(data)
@@ -99,6 +100,7 @@ def compare(data: Any = None, *, config: str | os.PathLike[str] | None = None, *
 
 def load(path: str | os.PathLike[str], *, theme: str | os.PathLike[str] | None = None) -> Result:
     """Open a result that was saved as JSON."""
+    report_date()  # as in `Review`
     file = Path(path)
     if file.suffix.lower() in (".html", ".pdf"):
         raise InputError(f"{file.name} is a report, not a saved result. Give the file that -o NAME.json wrote.")

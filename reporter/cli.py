@@ -1,12 +1,12 @@
 """The command. It imports little until the arguments have been parsed, so that `--help` is instant."""
 
 import argparse
-import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from reporter.errors import InputError
 from reporter.options import DECLARED, GROUPS, LOOKS, flag
+from reporter.streams import say, warn
 from reporter.version import VERSION
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -16,6 +16,9 @@ OUTPUT_HELP = "write this file: .html, .pdf, .json, .xlsx, .csv or .md; repeatab
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See `{self.prog} --help`.")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        say(message.rstrip(), file)
 
 
 def _add_options(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
@@ -80,8 +83,11 @@ def main(arguments: Sequence[str], is_own_process: bool = False) -> int:
     except InputError as error:
         from reporter.output.escaping import printable
 
-        print(f"reporter: {printable(str(error))}", file=sys.stderr)
+        warn(printable(str(error)))
+        return BAD_INPUT
+    except MemoryError:
+        warn("There is not enough memory for this comparison. Use fewer models or segments, or give --spark.")
         return BAD_INPUT
     except KeyboardInterrupt:
-        print("reporter: interrupted", file=sys.stderr)
+        warn("interrupted")
         return INTERRUPTED

@@ -1,6 +1,5 @@
 """What each command does. Each returns its exit status."""
 
-import sys
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from pathlib import Path
@@ -17,6 +16,7 @@ from reporter.output import terminal
 from reporter.output.escaping import printable
 from reporter.output.files import check_outputs, write_all
 from reporter.result import Result
+from reporter.streams import say, warn
 
 DONE, MISMATCH, NOT_MET = 0, 1, 3
 DEFAULT_OUTPUT = ["report.html"]
@@ -28,7 +28,7 @@ def _review(files: list[str], config: str | None, options: dict[str, Any]) -> Re
 
 def _tell(notices: Iterable[Notice]) -> None:
     for notice in notices:
-        print(f"reporter: {printable(notice.text)}", file=sys.stderr)
+        warn(printable(notice.text))
 
 
 def compare(
@@ -38,7 +38,7 @@ def compare(
     with progress.shown():
         result = review.run(out or review.outputs or DEFAULT_OUTPUT, helper)
     _tell(result.notices)
-    print(terminal.summary(result.comparison))
+    say(terminal.summary(result.comparison))
     return DONE if result.passed else NOT_MET
 
 
@@ -49,7 +49,7 @@ def inspect(files: list[str], config: str | None, **options: Any) -> int:
     _tell(predictions.notices)
     setup = predictions.setup
     positive = setup.classes[setup.positive] if setup.task == "binary" else None
-    print(
+    say(
         terminal.account(
             predictions.inputs(), predictions.rules, setup.task, setup.classes, positive, review.options.lang
         )
@@ -65,7 +65,7 @@ def render(result: str, out: list[str] | None, **given: Any) -> int:
     check_outputs(outputs, [options.errors_out], saved.inputs)
     with progress.shown():
         write_all(Result(comparison, options.theme).files(outputs, options), saved.inputs)
-    print(terminal.summary(comparison))
+    say(terminal.summary(comparison))
     return DONE
 
 
@@ -75,7 +75,7 @@ def verify(report: str, files: list[str], theme: str | None) -> int:
     with progress.shown():
         checks = verify_report(Path(report), [Path(file) for file in files], theme)
     for check in checks:
-        print(f"{'ok     ' if check.holds else 'CHANGED'} {printable(check.text)}")
+        say(f"{'ok     ' if check.holds else 'CHANGED'} {printable(check.text)}")
     holds = all(check.holds for check in checks)
-    print("The report matches its files." if holds else "The report does NOT match.")
+    say("The report matches its files." if holds else "The report does NOT match.")
     return DONE if holds else MISMATCH

@@ -2,10 +2,11 @@
 
 import os
 import tomllib
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from reporter.errors import InputError
+from reporter.errors import InputError, quoted
 from reporter.options import DECLARED
 
 
@@ -44,3 +45,15 @@ def split_name(argument: str, folder: Path = Path()) -> tuple[str | None, str]:
         if os.path.exists(folder / file):
             return name, file
     return splits[0] if splits and "/" not in splits[0][0] else (None, argument)
+
+
+def report_date() -> str | None:
+    """The day of SOURCE_DATE_EPOCH. A report bears no other date, so that the same run gives the same bytes."""
+    if (epoch := os.environ.get("SOURCE_DATE_EPOCH")) is None:
+        return None
+    try:
+        return datetime.fromtimestamp(int(epoch), UTC).date().isoformat()
+    except (ValueError, OverflowError, OSError):
+        raise InputError(
+            f"SOURCE_DATE_EPOCH is {quoted(epoch)}. Set it to the seconds since 1970, as `date +%s` does, or unset it."
+        ) from None

@@ -3,6 +3,8 @@ import os
 import pytest
 
 from reporter.cli import main
+from reporter.errors import InputError
+from reporter.output.pdf import load_weasyprint
 
 
 @pytest.fixture(autouse=True)
@@ -26,3 +28,11 @@ def command(capsys):
 def lacking():
     """Skips a test whose tool is missing, but not in CI, which must run them all."""
     return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture
+def pango(lacking):
+    try:
+        return load_weasyprint()
+    except InputError as error:
+        lacking(str(error))

@@ -1,8 +1,6 @@
 """The whole analysis, from the rows to the `Comparison`."""
 
-import os
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,6 +13,7 @@ from reporter.analysis.request import headline, request_of
 from reporter.analysis.segments import segment_results
 from reporter.analysis.standings import Contest, baseline_values, estimates, leader_on
 from reporter.comparison import Comparison
+from reporter.config import report_date
 from reporter.inference.dependence import is_serially_correlated
 from reporter.inference.resampling import Resampling
 from reporter.inference.verdict import Evidence, verdict
@@ -68,10 +67,9 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
     )
     by_segment = segment_results(summaries, setup, contest, serial)
 
-    epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
     result = Comparison(
         version=VERSION,
-        date=datetime.fromtimestamp(int(epoch), UTC).date().isoformat() if epoch.isdecimal() else None,
+        date=report_date(),
         title=options.title,
         lang="en",
         paper="letter" if options.paper == "letter" else "a4",

@@ -31,8 +31,11 @@ def pdf(page: bytes, result: Comparison) -> bytes:
         file_obj=io.BytesIO(result.to_json()), name=ATTACHMENT, created=made, modified=made, relationship="Data"
     )
     fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
+    fonts = weasyprint.text.fonts.FontConfiguration()
     try:
         document = weasyprint.HTML(string=page.decode(), url_fetcher=fetcher)
-        return document.write_pdf(pdf_variant="pdf/a-3a", pdf_tags=True, attachments=[attachment])
+        return document.write_pdf(font_config=fonts, pdf_variant="pdf/a-3a", pdf_tags=True, attachments=[attachment])
     except weasyprint.urls.FatalURLFetchingError as error:
         raise InputError(f"The theme refers to a file or address ({error}). Embed it as a data: URL.") from None
+    finally:
+        fonts.__del__()  # removes its temporary folder, which otherwise waits for a garbage collection

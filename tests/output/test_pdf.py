@@ -9,19 +9,10 @@ from pypdf import PdfReader
 
 import reporter
 from reporter.options import Options
-from reporter.output.pdf import load_weasyprint
 from tests.data import SAMPLES, predictions
 from tests.output.shapes import HOSTILE, SHAPES, shape
 
 MARGIN = 17 * 96 / 25.4  # in CSS pixels
-
-
-@pytest.fixture
-def pango(lacking):
-    try:
-        return load_weasyprint()
-    except reporter.InputError as error:
-        lacking(str(error))
 
 
 @cache
