@@ -18,6 +18,7 @@ FEWEST_FOR_DELONG = 5  # rows of a class; it takes the class's variance as known
 Pair = tuple[int, int]  # a model and its reference
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def paired_tests(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) -> list[Test | None]:
     """None where there is no test: the metric is undefined or has none, or the rows are too few."""
     if not pairs or not metric.has_interval:
@@ -52,7 +53,7 @@ def _finished(
     """On the metric's own scale, and no surer than single rows allow."""
     if isinstance(test, McNemar):
         return test
-    if np.isnan(test.error + difference):
+    if not np.isfinite(test.error + difference):
         return None
     first, second = (resampling.overall(metric, model)[0] for model in pair)
     error = test.error * (metric.per_tested(first, second) if metric.per_tested else 1)

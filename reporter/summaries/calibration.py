@@ -37,7 +37,10 @@ class _Slopes:
         r, rx, shift_r = gradient.T
         with np.errstate(all="ignore"):
             determinant = v * vxx - vx * vx
-            return np.array([(vxx * r - vx * rx) / determinant, (v * rx - vx * r) / determinant, shift_r / shift_v]).T
+            if not determinant > 1e-12 * v * vxx:  # all logits are the same, as where all are clipped
+                determinant = np.nan
+            step = np.array([(vxx * r - vx * rx) / determinant, (v * rx - vx * r) / determinant, shift_r / shift_v]).T
+        return np.where(np.isfinite(step), step, np.nan)
 
 
 def _terms(probability: Array, outcome: Array, fit: Fit, weight: Array | None) -> tuple[list[Array], Array]:

@@ -95,3 +95,18 @@ def test_a_scorecard_s_best_threshold_can_be_given_back():
     for best in reporter.compare(data, **options).comparison.best_thresholds:
         again = reporter.compare(data, threshold=best.at.threshold, **options)
         assert estimate(again, "card", "recall").value == pytest.approx(best.at.recall)
+
+
+@pytest.mark.parametrize("size", [1e-100, 1e-200, 1e-310])
+def test_tiny_numbers_give_a_report_and_no_warning(size):
+    table = with_design(predictions("binary", 200))
+    scores = {"a": size * table.a_prob, "raw": size * (table.a_prob - 0.5)}
+    result = reporter.compare(scores, actual=table.actual, weight=table.w / 3)
+    result.save("r.html")
+    expected = estimate(reporter.compare(table, weight="w"), "a", "auc").value
+    assert (estimate(result, "a", "auc").value, estimate(result, "a", "calibration_slope").value) == (
+        pytest.approx(expected),
+        None,
+    )
+    regression = reporter.compare({"a": table.a_prob, "b": table.b_prob}, actual=size * table.a_prob)
+    assert estimate(regression, "a", "mae").value == pytest.approx(table.a_prob.mean())

@@ -142,6 +142,8 @@ def width_for(panels: int) -> int:
 
 def scale(label: str, low: float, high: float, most: int = 6, percent: bool = False) -> Axis:
     """An axis with at most `most` round ticks, and fewer where their labels are long."""
+    if max(abs(low), abs(high)) < 1e-300:
+        low = high = 0
     if not high - low > 1e-12 * max(abs(low), abs(high)):
         low, high = low - (abs(low) or 1) / 2, high + (abs(high) or 1) / 2
     power = 10.0 ** math.floor(math.log10((high - low) / most))
