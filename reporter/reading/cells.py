@@ -47,6 +47,8 @@ def plain(column: Column) -> Column:
         return column.cast(kind.value_type) if values is None else values.take(single(column).indices)
     if pa.types.is_struct(kind) and "values" in kind.names:  # a Spark ML vector, as Parquet holds it
         return pc.struct_field(column, "values")
+    if pa.types.is_decimal(kind) and kind.bit_width < 128:  # few of Arrow's functions take the narrow ones
+        return column.cast(pa.decimal128(kind.precision, kind.scale))
     if pa.types.is_string_view(kind):
         return column.cast(pa.large_string())
     if isinstance(kind, pa.BaseExtensionType):

@@ -9,6 +9,7 @@ import openpyxl
 import pandas as pd
 import polars
 import pyarrow as pa
+import pyarrow.parquet
 import pytest
 import sigilyx
 
@@ -152,3 +153,11 @@ def test_date_spellings(form):
     assert result.differences.p_value.tolist() == close(
         reporter.compare(table, time="day").differences.p_value.tolist()
     )
+
+
+@pytest.mark.parametrize("kind", [kind for kind in ("decimal32", "decimal64", "decimal128") if hasattr(pa, kind)])
+def test_decimal_columns(kind):
+    table = predictions("regression", 60).round(3)
+    decimals = {name: pa.array(table[name].astype(str)).cast(getattr(pa, kind)(8, 3)) for name in table}
+    pyarrow.parquet.write_table(pa.table(decimals), "t.parquet")
+    assert values(reporter.compare("t.parquet")) == close(values(reporter.compare(table)))
