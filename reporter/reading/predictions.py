@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from reporter import limits
 from reporter.comparison import Input, Notice, Rule
 from reporter.errors import InputError, quoted
 from reporter.options import Options
@@ -73,6 +74,7 @@ def read(
         horizon=options.horizon,
         splits=tuple(each.split for each in design.levels),
     )
+    _check_size(setup)
     actuals = [Place(number, source.actual) for number, source in enumerate(sources) if source.actual]
     codes = {name: code for code, name in enumerate(setup.classes)}
     actual_codes = {text: codes[name] for text, name in found.spellings.items()}
@@ -94,3 +96,12 @@ def read(
         return [account_of(source, each, not source.predicts) for source, each in zip(sources, counts, strict=True)]
 
     return Predictions(setup, rows, meaning.rules, notices, inputs)
+
+
+def _check_size(setup: Setup) -> None:
+    classes, levels, models = len(setup.classes), sum(len(split.levels) for split in setup.splits), len(setup.models)
+    if classes * levels * models > limits.SEGMENT_CELLS:
+        raise InputError(
+            f"{classes:,} classes, {levels:,} segment levels and {models} model(s) make {classes * levels * models:,} "
+            f"sets of figures, and the limit is {limits.SEGMENT_CELLS:,}. Group the levels, or leave out a --segment."
+        )

@@ -41,6 +41,11 @@ class Origin:
                 f"{self.name} has {len(header):,} columns, and the limit is {limits.COLUMNS:,}. "
                 "Save the true values and the predictions without the other columns."
             )
+        if len(longest := max(header, key=len, default="")) > limits.NAME_LENGTH:
+            raise InputError(
+                f"{self.name} has a column whose name is {len(longest):,} characters long, and the limit is "
+                f"{limits.NAME_LENGTH:,}: {quoted(longest)}. Shorten it, or check the quotes in the header."
+            )
         names: dict[str, None] = {}
         for place, cell in enumerate(header):
             name = cell.strip() or f"Unnamed: {place}"

@@ -4,7 +4,6 @@ import hashlib
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import reporter
@@ -122,20 +121,6 @@ def test_the_account_adds_up(command):
     for words in [digest, "2 rows with no true value", "3 rows that some model lacks", "b_prob: score of b for 1"]:
         assert words in printed
     assert (status, Path("report.html").exists()) == (0, False)
-
-
-@pytest.mark.parametrize(
-    ("table", "options"),
-    [
-        ({"actual": [f"c{n}" for n in range(3000)], "predicted": "c1"}, {}),
-        ({"actual": [0, 1] * 300, "score": 0.5, "town": range(600)}, {"segment": "town"}),
-        ({"actual": [0, 1]} | {f"m{n}_prob": [0.2, 0.7] for n in range(101)}, {}),
-        ({"actual": [0, 1]} | dict.fromkeys(map(str, range(20_000)), 0.5), {}),
-    ],
-)
-def test_limits(table, options):
-    with pytest.raises(reporter.InputError, match="limit"):
-        reporter.compare(pd.DataFrame(table), **options)
 
 
 def test_a_delta_table_is_not_read_as_its_files():

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 from charset_normalizer import from_bytes
 
+from reporter import limits
 from reporter.errors import InputError, quoted
 from reporter.parallel import in_background
 
@@ -20,17 +21,42 @@ class Content:
     def __init__(self, path: Path) -> None:
         self.name = "standard input" if str(path) == "-" else path.name
         self.suffixes = [suffix.lower() for suffix in path.suffixes]
+        self._path = path if path.is_file() else None
+        self._state = _state_of(self._path)
         # A pipe can be read only once, so it is kept in memory.
-        self._source: Any = path
-        if not path.is_file():
+        self._source: Any = self._path
+        if not self._path:
             self._source = pa.py_buffer(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+        with self.open() as stream:
+            self.size = stream.size()
         self._scanned = in_background(_scan, self.open())
         self._is_packed = self.read(2) == b"\x1f\x8b"
         if self._is_packed:
-            self._source = pa.input_stream(self.open(), compression="gzip").read_buffer()
+            self._source = self._unpacked(pa.input_stream(self.open(), compression="gzip"))
+
+    def _unpacked(self, stream: Any) -> Any:
+        unpacked = pa.BufferOutputStream()
+        with stream:
+            while block := stream.read(1 << 24):
+                unpacked.write(block)
+                self.check_unpacked_size(unpacked.tell())
+        return unpacked.getvalue()
+
+    def check_unpacked_size(self, size: int) -> None:
+        if size > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * self.size):
+            raise InputError(
+                f"{self.name} unpacks to more than {limits.UNPACKED_BYTES >> 20} MiB and {limits.UNPACKED_RATIO} "
+                "times its size, which is the limit. If that is as it should be, give it as plain CSV."
+            )
+
+    def _check_unchanged(self) -> None:
+        """The file is opened several times, and its hash must be that of the rows that were read."""
+        if _state_of(self._path) != self._state:
+            raise InputError(f"{self.name} changed while it was being read. Run again once it has been written.")
 
     def open(self) -> Any:
         if isinstance(self._source, Path):
+            self._check_unchanged()
             return pa.OSFile(bytes(self._source))
         return pa.BufferReader(self._source)
 
@@ -39,10 +65,20 @@ class Content:
             return stream.read(size)
 
     def sha256(self) -> str:
-        return self._scanned.result()[0]
+        """Ask once all rows have been read."""
+        digest = self._scanned.result()[0]
+        self._check_unchanged()
+        return digest
 
     def line_feeds(self) -> int:
         return _scan(self.open())[1] if self._is_packed else self._scanned.result()[1]
+
+
+def _state_of(path: Path | None) -> tuple[int, ...] | None:
+    if path is None or not path.exists():
+        return None
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _scan(stream: Any) -> tuple[str, int]:

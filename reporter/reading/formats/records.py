@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from reporter.errors import InputError
+from reporter.nesting import check_nesting
 from reporter.reading.formats.content import Content, encoding_of
 from reporter.reading.formats.grid import Hints
 from reporter.reading.formats.objects import ARRAY_COLUMN, column_of, table_of
@@ -17,8 +18,12 @@ from reporter.reading.table import Origin
 def read_json(content: Content, hints: Hints) -> LocalTable:
     data = content.read()
     try:
-        columns = _columns(_parsed(data.decode(encoding_of(data, hints.encoding, content.name)).removeprefix("\ufeff")))
-    except (ValueError, RecursionError) as error:
+        text = data.decode(encoding_of(data, hints.encoding, content.name)).removeprefix("\ufeff")
+        check_nesting(text.encode(), content.name)
+        columns = _columns(_parsed(text))
+    except InputError:
+        raise
+    except ValueError as error:
         raise InputError(f"{content.name} is not valid JSON or JSON Lines ({error}). Save it again.") from None
     if not columns or len({len(column) for column in columns.values()}) != 1:
         raise InputError(f"{content.name} holds no table. Give a list of records, or an equally long list per column.")

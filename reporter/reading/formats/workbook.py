@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+import zipfile
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,13 @@ from reporter.reading.table import Origin
 
 
 def read_workbook(content: Content, hints: Hints) -> LocalTable:
+    file = io.BytesIO(content.read())
     try:
-        sheet = _sheet(CalamineWorkbook.from_filelike(io.BytesIO(content.read())), hints, content.name)
-    except CalamineError as error:
+        if zipfile.is_zipfile(file):
+            content.check_unpacked_size(sum(member.file_size for member in zipfile.ZipFile(file).infolist()))
+        file.seek(0)
+        sheet = _sheet(CalamineWorkbook.from_filelike(file), hints, content.name)
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
         raise InputError(f"{content.name} cannot be read as a workbook ({error}). Save it again, or as CSV.") from None
     origin = Origin(content.name, f"workbook ({sheet.name})", content.sha256)
     header, before = find_header(_head(sheet), hints, origin)
