@@ -6,7 +6,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from reporter.comparison import from_json
 from reporter.config import read_config, report_date
 from reporter.errors import InputError
 from reporter.options import Options, options_from
@@ -16,6 +15,7 @@ from reporter.progress import stage
 from reporter.reading.predictions import Predictions, read
 from reporter.reading.sources import Opener, is_on_spark, is_path, items_of, open_locally
 from reporter.result import Result
+from reporter.saved import from_json
 
 __all__ = ["Result", "compare", "load"]
 
@@ -104,4 +104,5 @@ def load(path: str | os.PathLike[str], *, theme: str | os.PathLike[str] | None =
     file = Path(path)
     if file.suffix.lower() in (".html", ".pdf"):
         raise InputError(f"{file.name} is a report, not a saved result. Give the file that -o NAME.json wrote.")
-    return Result(from_json(read_bytes(file), file.name), os.fspath(theme) if theme else None, (file.absolute(),))
+    comparison = from_json(read_bytes(file), file.name)
+    return Result(comparison, os.fspath(theme) if theme else None, (file.absolute(),), file.name)

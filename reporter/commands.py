@@ -63,9 +63,11 @@ def render(result: str, out: list[str] | None, **given: Any) -> int:
     comparison = replace(comparison, paper=options.paper) if given["paper"] else comparison
     outputs = out or DEFAULT_OUTPUT
     check_outputs(outputs, [options.errors_out], saved.inputs)
+    retold = Result(comparison, options.theme, saved.inputs, saved.saved_as)
+    summary = repr(retold)
     with progress.shown():
-        write_all(Result(comparison, options.theme).files(outputs, options), saved.inputs)
-    say(terminal.summary(comparison))
+        write_all(retold.files(outputs, options), saved.inputs)
+    say(summary)
     return DONE
 
 

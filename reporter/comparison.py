@@ -6,7 +6,6 @@ import msgspec
 from msgspec import field
 from msgspec.structs import replace
 
-from reporter.errors import InputError
 from reporter.wording import Language, Phrase
 
 FORMAT = 1
@@ -271,17 +270,3 @@ class Comparison(Record, frozen=True, kw_only=True):
             findings=[retold(finding) for finding in self.findings],
             notices=[retold(notice) for notice in self.notices],
         )
-
-
-class _Stamp(Record, frozen=True):
-    format: int
-
-
-def from_json(content: bytes, name: str) -> Comparison:
-    try:
-        saved = msgspec.json.decode(content, type=_Stamp).format
-        if saved > FORMAT:
-            raise InputError(f"{name} has format {saved}, and this reporter reads up to {FORMAT}. Upgrade reporter.")
-        return msgspec.json.decode(content, type=Comparison)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{name} is not a result that reporter saved ({error}). Make one with -o NAME.json.") from None

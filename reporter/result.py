@@ -2,8 +2,9 @@
 
 import html
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +32,7 @@ class Result:
     comparison: Comparison  # all that the JSON holds
     theme: str | None = None
     inputs: tuple[Path, ...] = ()  # never written over
+    saved_as: str | None = None  # the file that it was opened from
 
     @property
     def metrics(self) -> "DataFrame":
@@ -72,7 +74,7 @@ class Result:
     @property
     def charts(self) -> list[str]:
         """The names that `figure` and `chart_data` take."""
-        return list(self._report.charts)
+        return list(self._charts)
 
     def figure(self, name: str) -> "Figure":
         return self._report.figure(self._chart(name))
@@ -104,14 +106,27 @@ class Result:
 
             files[Path(options.errors_out)] = errors_csv(self.comparison)
         if options.charts:
-            for name, chart in self._report.charts.items():
-                files[Path(options.charts, f"{name}.{options.chart_format}")] = self._report.image(
-                    chart, options.chart_format
-                )
+            with self._blaming_edits():
+                images = {name: self._report.image(chart, options.chart_format) for name, chart in self._charts.items()}
+            files |= {Path(options.charts, f"{name}.{options.chart_format}"): each for name, each in images.items()}
         return files
 
     def _drawn(self, suffix: str) -> bytes:
-        return self.comparison.to_json() if suffix == ".json" else self._report.drawn(suffix)
+        with self._blaming_edits():
+            return self.comparison.to_json() if suffix == ".json" else self._report.drawn(suffix)
+
+    @contextmanager
+    def _blaming_edits(self) -> Iterator[None]:
+        """Opening a saved result checks its names. That it lacks a row or a point shows only when it is drawn."""
+        try:
+            yield
+        except (LookupError, ValueError, TypeError, ArithmeticError, StopIteration) as error:
+            if self.saved_as is None or isinstance(error, InputError):
+                raise
+            raise InputError(
+                f"{self.saved_as} cannot be drawn, since its parts do not fit together ({error!r}). "
+                "Give the result just as reporter saved it."
+            ) from error
 
     @cached_property
     def _report(self) -> "Report":
@@ -119,13 +134,19 @@ class Result:
 
         return Report(self.comparison, self.theme)
 
+    @property
+    def _charts(self) -> "dict[str, Chart]":
+        with self._blaming_edits():
+            return self._report.charts
+
     def _chart(self, name: str) -> "Chart":
-        if name not in self._report.charts:
+        if name not in self._charts:
             raise InputError(f"There is no chart {quoted(name)}. This result has {listed(self.charts, 50)}.")
-        return self._report.charts[name]
+        return self._charts[name]
 
     def __repr__(self) -> str:
-        return summary(self.comparison)
+        with self._blaming_edits():
+            return summary(self.comparison)
 
     def _repr_html_(self) -> str:
         # A frame of its own keeps the report's styles, ids and script apart from the notebook and other reports.

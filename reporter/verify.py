@@ -14,13 +14,14 @@ from typing import Any
 import msgspec
 
 from reporter.api import compare
-from reporter.comparison import Comparison, Input, from_json
+from reporter.comparison import Comparison, Input
 from reporter.errors import InputError, listed
 from reporter.options import Options
 from reporter.output.files import read_bytes
 from reporter.output.pdf import ATTACHMENT
 from reporter.reading.formats.files import fingerprint
 from reporter.result import Result
+from reporter.saved import from_json
 from reporter.version import VERSION
 
 NOT_RECOMPUTED = ("version", "date", "lang", "paper", "options", "notes")

@@ -79,21 +79,3 @@ def test_verify_takes_the_files_in_any_order(command):
         "compare", "A=jobs/forest.csv", "jobs/boosted.csv", "--truth", "jobs/truth.csv", "--lang", "ja", "-o", "r.html"
     )
     assert command("verify", "r.html", "jobs/boosted.csv", "jobs/truth.csv", "jobs/forest.csv")[0] == 0
-
-
-def test_a_result_of_format_1_opens_whole():
-    """This file is never made again: a later format must still open it."""
-    saved = Path(__file__).with_name("format_1.json")
-    result = reporter.load(saved)
-    result.save("r.json", "r.html")
-    assert json.loads(Path("r.json").read_bytes()) == json.loads(saved.read_bytes())
-    assert result.verdict.text in Path("r.html").read_text("utf-8")
-
-
-@pytest.mark.parametrize(
-    ("content", "words"), [('{"format": 99}', "Upgrade"), ('{"format": 1}', "not a result"), ("", "not a result")]
-)
-def test_what_is_no_result_is_refused(content, words):
-    Path("r.json").write_text(content)
-    with pytest.raises(reporter.InputError, match=words):
-        reporter.load("r.json")

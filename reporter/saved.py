@@ -1,0 +1,63 @@
+"""Opening a saved result, which anyone may have edited."""
+
+from collections.abc import Iterator
+from datetime import date
+
+import msgspec
+
+from reporter.comparison import FORMAT, Comparison
+from reporter.errors import InputError, quoted
+from reporter.metrics import METRICS
+from reporter.nesting import check_nesting
+
+
+class _Stamp(msgspec.Struct):
+    format: int
+
+
+def from_json(content: bytes, name: str) -> Comparison:
+    check_nesting(content, name)
+    try:
+        saved = msgspec.json.decode(content, type=_Stamp).format
+        if saved > FORMAT:
+            raise InputError(f"{name} has format {saved}, and this reporter reads up to {FORMAT}. Upgrade reporter.")
+        result = msgspec.json.decode(content, type=Comparison)
+        fault = next(_contradictions(result), None)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        fault = str(error)
+    if fault:
+        raise InputError(f"{name} is not a result that reporter saved ({fault}). Make one with -o NAME.json.")
+    return result
+
+
+def _contradictions(result: Comparison) -> Iterator[str]:
+    """Names that lead nowhere, and lists that do not match."""
+    try:
+        date.fromisoformat(result.date or "2000-01-01")
+    except ValueError:
+        yield f"its date is {quoted(result.date)}"
+    measured = [row.model for row in result.metrics]
+    if not measured or result.models != list(dict.fromkeys(measured)):
+        yield "its models are not those of its metrics"
+    if len(result.class_counts) != len(result.classes) or (result.classes and not sum(result.class_counts) > 0):
+        yield "its classes do not match their counts"
+    if not result.headline or not set(result.headline) <= METRICS.keys():
+        yield "it has an unknown headline metric"
+    known = {
+        **dict.fromkeys(["model", "reference", "champion", "leader", "winner"], set(result.models)),
+        **dict.fromkeys(["class_name", "positive"], set(result.classes)),
+        "metric": set(METRICS),
+    }
+    for record in _records(result):
+        for field in known.keys() & record.__struct_fields__:
+            if (value := getattr(record, field)) is not None and value not in known[field]:
+                yield f"it has no {field.removesuffix('_name')} {quoted(value)}"
+
+
+def _records(part: object) -> Iterator[msgspec.Struct]:
+    if isinstance(part, msgspec.Struct):
+        yield part
+        part = [each for each in msgspec.structs.astuple(part) if isinstance(each, list | msgspec.Struct)]
+    if isinstance(part, list) and part and isinstance(part[0], list | msgspec.Struct):
+        for each in part:
+            yield from _records(each)
