@@ -4,13 +4,19 @@ import base64
 import gzip
 import re
 import shlex
+import sys
+import zlib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import fontTools
 import jinja2
+import matplotlib
+import msgspec
+import numpy
 from markupsafe import Markup
 
 from reporter.errors import InputError
@@ -22,6 +28,7 @@ from reporter.output.escaping import printable
 from reporter.output.tables import classes, differences, measures
 from reporter.output.theme import Theme
 from reporter.output.view import View, input_facts, input_name
+from reporter.version import VERSION
 
 _FONTS = "/* fonts */"
 
@@ -56,6 +63,13 @@ def _templates(theme_folder: Path | None) -> jinja2.Environment:
     return templates
 
 
+def _generator() -> str:
+    """All that the page's bytes depend on, so that `reporter verify` knows when it can expect the same ones."""
+    libraries = [f"{each.__name__} {each.__version__}" for each in (matplotlib, numpy, jinja2, fontTools, msgspec)]
+    python = f"Python {sys.version_info.major}.{sys.version_info.minor} on {sys.platform}"
+    return "; ".join([f"reporter {VERSION}", python, f"zlib {zlib.ZLIB_RUNTIME_VERSION}", *libraries])
+
+
 def warm_up() -> None:
     """Does ahead of time what the first page would otherwise wait for."""
     for name in _templates(None).list_templates(["html"]):
@@ -77,6 +91,7 @@ class Page:
         styles = ["report.css", "print.css" if for_print else "screen.css"]
         context = {
             "_": self.view._,
+            "generator": _generator(),
             "view": self.view,
             "result": result,
             "theme": self.theme,

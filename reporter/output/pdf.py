@@ -2,13 +2,19 @@
 
 import contextlib
 import io
+import threading
+from collections.abc import Iterator
 from datetime import datetime
+from importlib import import_module
+from importlib.metadata import version
 from typing import Any
 
 from reporter.comparison import Comparison
 from reporter.errors import InputError
 
 ATTACHMENT = "result.json"
+FONT_TIME = 3_029_529_600  # 2000-01-01, in seconds since 1904
+_one_at_a_time = threading.Lock()
 
 
 def load_weasyprint() -> Any:
@@ -24,6 +30,23 @@ def load_weasyprint() -> Any:
     return weasyprint
 
 
+def _versions(weasyprint: Any) -> str:
+    pango = weasyprint.text.ffi.pango.pango_version()
+    return f"WeasyPrint {weasyprint.__version__}; pydyf {version('pydyf')}; Pango {pango}"
+
+
+@contextlib.contextmanager
+def _fonts_undated() -> Iterator[None]:
+    """fontTools stamps the time into each font that WeasyPrint embeds, so no two PDFs would have the same bytes."""
+    head = import_module("fontTools.ttLib.tables._h_e_a_d").__dict__
+    with _one_at_a_time:
+        clock, head["timestampNow"] = head["timestampNow"], lambda: FONT_TIME
+        try:
+            yield
+        finally:
+            head["timestampNow"] = clock
+
+
 def pdf(page: bytes, result: Comparison) -> bytes:
     weasyprint = load_weasyprint()
     made = datetime.fromisoformat(result.date or "2000-01-01")
@@ -33,8 +56,11 @@ def pdf(page: bytes, result: Comparison) -> bytes:
     fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
     fonts = weasyprint.text.fonts.FontConfiguration()
     try:
-        document = weasyprint.HTML(string=page.decode(), url_fetcher=fetcher)
-        return document.write_pdf(font_config=fonts, pdf_variant="pdf/a-3a", pdf_tags=True, attachments=[attachment])
+        options = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "attachments": [attachment]}
+        with _fonts_undated():
+            document = weasyprint.HTML(string=page.decode(), url_fetcher=fetcher).render(font_config=fonts, **options)
+            document.metadata.generator = f"{document.metadata.generator}; {_versions(weasyprint)}"
+            return document.write_pdf(**options)
     except weasyprint.urls.FatalURLFetchingError as error:
         raise InputError(f"The theme refers to a file or address ({error}). Embed it as a data: URL.") from None
     finally:
