@@ -44,9 +44,9 @@ def _contradictions(result: Comparison) -> Iterator[str]:
     if not result.headline or not set(result.headline) <= METRICS.keys():
         yield "it has an unknown headline metric"
     known = {
-        **dict.fromkeys(["model", "reference", "champion", "leader", "winner"], set(result.models)),
-        **dict.fromkeys(["class_name", "positive"], set(result.classes)),
-        "metric": set(METRICS),
+        **dict.fromkeys(["model", "reference", "champion", "leader", "winner"], frozenset(result.models)),
+        **dict.fromkeys(["class_name", "positive"], frozenset(result.classes)),
+        "metric": frozenset(METRICS),
     }
     for record in _records(result):
         for field in known.keys() & record.__struct_fields__:

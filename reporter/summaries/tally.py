@@ -66,7 +66,9 @@ class Tally:
         """Within a cell, the scores are taken to be spread evenly."""
         reached = np.cumsum(weights[::-1]) / weights.sum()
         ends = np.column_stack([self.score, self.top])[::-1].ravel()
-        return np.interp(scores, ends, np.column_stack([np.append(0, reached[:-1]), reached]).ravel(), left=0, right=1)
+        at_ends = np.column_stack([np.append(0, reached[:-1]), reached]).ravel()
+        # Between scores under 1e-308 the slope overflows.
+        return np.interp(scores, ends, at_ends, left=0, right=1).clip(0, 1)
 
     @classmethod
     def merged(

@@ -27,23 +27,21 @@ class Content:
         self._source: Any = self._path
         if not self._path:
             self._source = pa.py_buffer(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
-        with self.open() as stream:
-            self.size = stream.size()
         self._scanned = in_background(_scan, self.open())
         self._is_packed = self.read(2) == b"\x1f\x8b"
         if self._is_packed:
-            self._source = self._unpacked(pa.input_stream(self.open(), compression="gzip"))
+            self._source = self._unpacked()
 
-    def _unpacked(self, stream: Any) -> Any:
-        unpacked = pa.BufferOutputStream()
-        with stream:
+    def _unpacked(self) -> Any:
+        packed, unpacked = self.open(), pa.BufferOutputStream()
+        with pa.input_stream(packed, compression="gzip") as stream:
             while block := stream.read(1 << 24):
                 unpacked.write(block)
-                self.check_unpacked_size(unpacked.tell())
+                self.check_unpacked_size(unpacked.tell(), packed.tell())
         return unpacked.getvalue()
 
-    def check_unpacked_size(self, size: int) -> None:
-        if size > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * self.size):
+    def check_unpacked_size(self, size: int, packed_size: int) -> None:
+        if size > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * packed_size):
             raise InputError(
                 f"{self.name} unpacks to more than {limits.UNPACKED_BYTES >> 20} MiB and {limits.UNPACKED_RATIO} "
                 "times its size, which is the limit. If that is as it should be, give it as plain CSV."

@@ -21,7 +21,8 @@ def read_workbook(content: Content, hints: Hints) -> LocalTable:
     file = io.BytesIO(content.read())
     try:
         if zipfile.is_zipfile(file):
-            content.check_unpacked_size(sum(member.file_size for member in zipfile.ZipFile(file).infolist()))
+            size = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+            content.check_unpacked_size(size, len(file.getvalue()))
         file.seek(0)
         sheet = _sheet(CalamineWorkbook.from_filelike(file), hints, content.name)
     except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
