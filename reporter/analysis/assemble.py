@@ -10,6 +10,7 @@ from reporter.analysis.alteryx import errors_table
 from reporter.analysis.findings import Facts, backwards_models, findings
 from reporter.analysis.plain import count
 from reporter.analysis.request import headline, request_of
+from reporter.analysis.rounding import without_row_values
 from reporter.analysis.segments import segment_results
 from reporter.analysis.standings import Contest, baseline_values, estimates, leader_on
 from reporter.comparison import Comparison
@@ -101,6 +102,8 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         segments=by_segment.segments,
         **_panels(whole, resampling, options),
     )
+    if options.no_points:
+        result = without_row_values(result)
     return replace(result, findings=findings(Facts(result, overall, whole))).in_language(options.lang)
 
 
@@ -122,9 +125,9 @@ def _panels(whole: Summary, resampling: Resampling, options: Options) -> dict[st
         return panels
     return panels | {
         "gains": curves.gains(whole, setup),
-        "thresholds": thresholds.thresholds(whole, setup),
+        "thresholds": thresholds.thresholds(whole, setup, options.no_points),
         "treat_all": thresholds.treat_all(whole, setup),
-        "best_thresholds": thresholds.best_thresholds(whole, setup, options.costs()),
+        "best_thresholds": thresholds.best_thresholds(whole, setup, options.costs(), options.no_points),
         "bands": calibration.bands(whole, resampling, options.confidence),
         "distributions": calibration.score_distributions(whole, setup),
     }

@@ -8,7 +8,7 @@ from reporter.comparison import Band, Distribution, Reliability
 from reporter.inference.intervals import jeffreys
 from reporter.inference.resampling import Resampling
 from reporter.summaries.batch import Setup
-from reporter.summaries.bins import equal_weight_starts
+from reporter.summaries.bins import equal_weight_starts, round_range
 from reporter.summaries.classification import ClassSummary
 
 MOST_BLOCKS = 80
@@ -59,8 +59,7 @@ def score_distributions(summary: ClassSummary, setup: Setup) -> list[Distributio
         coarse = rankings[0].coarse
         low, high = (-1.0, 0.0) if model.is_negated else (0.0, 1.0)
         if not model.has_probabilities:
-            low, high = coarse.score[-1], coarse.top[0]
-            low, high = (low, high) if high > low else (low - abs(low) - 1, high + abs(high) + 1)
+            low, high = round_range(coarse.score[-1], coarse.top[0])
         edges = np.linspace(low, high, HISTOGRAM_BINS + 1)
         for code, weights in zip((setup.positive, 1 - setup.positive), coarse.weights, strict=False):
             if weights.any():

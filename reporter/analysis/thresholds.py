@@ -5,9 +5,11 @@ from typing import Literal
 import numpy as np
 
 from reporter.analysis.plain import count, figure
+from reporter.analysis.rounding import round_between
 from reporter.comparison import BestThreshold, Figures, Threshold
 from reporter.metrics import labels
 from reporter.summaries.batch import Array, Model, Setup
+from reporter.summaries.bins import round_range
 from reporter.summaries.class_sums import THRESHOLDS
 from reporter.summaries.classification import ClassSummary
 from reporter.summaries.sums import Counts
@@ -36,15 +38,20 @@ def _rows(model: Model, threshold: Array, positive: Array, negative: Array) -> l
     ]
 
 
-def _cuts(model: Model, cells: Tally) -> Array:
+def _cuts(model: Model, cells: Tally, no_points: bool) -> Array:
     """The `--threshold` that takes in no cell, and then the one that takes in each cell from the highest down."""
+    if no_points:  # any number in the gap between two cells cuts alike
+        low, high = round_range(cells.score[-1], cells.top[0])
+        above, below = model.as_given(np.append(high, cells.score)), model.as_given(np.append(cells.top, low))
+        cuts = np.array([round_between(*sorted(gap)) for gap in zip(below.tolist(), above.tolist(), strict=True)])
+        return cuts.clip(0) if model.has_probabilities else cuts
     if model.is_negated and not model.has_probabilities:  # a scorecard flags the points under its cut-off
         return model.as_given(np.append(cells.top, np.nextafter(cells.score[-1], -np.inf)))
     above_all = np.nextafter(cells.top[0], np.inf) + 1e-15 * model.is_negated
     return model.as_given(np.append(above_all, cells.score))
 
 
-def thresholds(summary: ClassSummary, setup: Setup) -> list[Threshold]:
+def thresholds(summary: ClassSummary, setup: Setup, no_points: bool) -> list[Threshold]:
     """Every 0.01 for probabilities; for other scores, about a hundred of their own values."""
     rows = []
     for model, totals, rankings in zip(setup.models, summary.totals, summary.rankings, strict=True):
@@ -54,7 +61,7 @@ def thresholds(summary: ClassSummary, setup: Setup) -> list[Threshold]:
         elif rankings:
             coarse = rankings[0].coarse
             coarse = coarse.pooled(np.arange(0, len(coarse), len(coarse) // 100 + 1))
-            rows += _rows(model, _cuts(model, coarse)[1:], *coarse.weights[:2])[::-1]
+            rows += _rows(model, _cuts(model, coarse, no_points)[1:], *coarse.weights[:2])[::-1]
     return rows
 
 
@@ -63,14 +70,16 @@ def treat_all(summary: ClassSummary, setup: Setup) -> Figures:
     return list(map(figure, _net_benefit(positives, total - positives, total, THRESHOLDS)))
 
 
-def best_thresholds(summary: ClassSummary, setup: Setup, costs: tuple[float, float] | None) -> list[BestThreshold]:
+def best_thresholds(
+    summary: ClassSummary, setup: Setup, costs: tuple[float, float] | None, no_points: bool
+) -> list[BestThreshold]:
     """Exact: each of these aims is best at a corner of the ROC curve's hull."""
     best = []
     for model, rankings in zip(setup.models, summary.rankings, strict=True):
         if not rankings or np.isnan(rankings[0].auc):
             continue
         hull = rankings[0].isotonic
-        rows = _rows(model, _cuts(model, hull), *(np.append(0, each) for each in hull.weights))
+        rows = _rows(model, _cuts(model, hull, no_points), *(np.append(0, each) for each in hull.weights))
         aims: dict[Literal["f1", "youden", "cost"], list[float]] = {
             "f1": [row.f1 or 0.0 for row in rows],
             "youden": [(row.recall or 0) + (row.specificity or 0) - 1 for row in rows],

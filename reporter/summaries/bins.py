@@ -1,5 +1,7 @@
 """Finding the bin of many values at once."""
 
+import math
+
 import numpy as np
 
 from reporter.summaries.batch import Array
@@ -30,3 +32,14 @@ def equal_weight_starts(weights: Array, parts: int) -> Array:
     starts = filled[np.unique(np.floor(middle[filled] * parts), return_index=True)[1]]
     starts[0] = 0
     return starts
+
+
+def round_step(low: float, high: float) -> float:
+    """The power of ten that is nearest to a hundredth of the range."""
+    return 10.0 ** round(math.log10(max(high - low or abs(high) or 1, 1e-300) / 100))
+
+
+def round_range(low: float, high: float) -> tuple[float, float]:
+    """A slightly wider range, whose ends do not give away the least and the greatest value."""
+    step = round_step(low, high)
+    return step * (math.ceil(low / step) - 1), step * (math.floor(high / step) + 1)

@@ -8,6 +8,7 @@ import numpy as np
 
 from reporter.progress import stage
 from reporter.summaries.batch import Array, Batch, Scope, Setup
+from reporter.summaries.bins import round_range
 from reporter.summaries.census import Census
 from reporter.summaries.groups import Dealing, Groups, RowLosses
 from reporter.summaries.median import MedianSearch, histogram, quantiles
@@ -73,6 +74,9 @@ def summarise_numbers(
     as_points = points and whole.census.rows <= MOST_POINTS
     reach = min(max(each.high for each in whole.absolute_errors), (1.5 if as_points else 1) * typical_error or np.inf)
     frame = Frame.of(whole.actual.extent, [each.extent for each in whole.predicted], reach, as_points)
+    if not points:
+        low, high = round_range(frame.low, frame.high)
+        frame = Frame(low, high, round_range(0, frame.error_reach)[1], as_points)
     least_error = min(float(quantiles(bins, np.array([0.5]))[0]) for bins in whole.histograms)
     unit = max(least_error, 1e-9 * (frame.high - frame.low))
     strips = Strips(Extent.merged([each.extent for each in whole.predicted]), unit)

@@ -1,10 +1,12 @@
+import json
+
 import numpy as np
 import pytest
 from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
 import reporter
-from tests.data import close, predictions
+from tests.data import close, estimate, predictions, values
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +84,39 @@ def test_psi_is_over_the_first_levels_deciles():
     assert (first.name, first.psi) == ("train", [None])
     assert second.psi == pytest.approx([((shares - 0.1) * np.log(shares / 0.1)).sum()], rel=0.02)
     assert "shifted" in [finding.code for finding in result.findings]
+
+
+def numbers_in(part):
+    if isinstance(part, dict | list):
+        return [n for each in (part.values() if isinstance(part, dict) else part) for n in numbers_in(each)]
+    return [part] if isinstance(part, float) else []
+
+
+@pytest.mark.parametrize(
+    ("task", "change", "options"),
+    [
+        ("binary", lambda p: p * 0.97, {}),
+        ("binary", lambda p: p / 30, {}),
+        ("binary", lambda p: 1 - p * 0.97, {"score_for": 0}),
+        ("binary", lambda p: 900 - 333.3 * p, {"score_for": 0}),
+        ("multiclass", lambda p: p, {}),
+        ("regression", lambda p: p, {}),
+    ],
+)
+def test_no_points_leaves_no_rows_value(task, change, options):
+    table = predictions(task, 200, "a")
+    scores = change(table.drop(columns="actual") - 1e-9 * np.random.default_rng(0).random((200, 1)))
+
+    def leaks(result):
+        shown = np.array(numbers_in(json.loads(result.comparison.to_json())))
+        return (
+            np.isclose(scores.to_numpy().reshape(-1, 1), [*shown, *(1 - shown)], rtol=1e-12, atol=0).any(axis=1).sum()
+        )
+
+    exact, hidden = (reporter.compare(scores, actual=table.actual, no_points=each, **options) for each in (False, True))
+    assert (leaks(hidden), leaks(exact) > 0 or task != "binary") == (0, True)
+    assert all(round(value, 4) == value for each in hidden.comparison.reliability for value in each.predicted)
+    assert values(hidden) == values(exact)
+    for best in hidden.comparison.best_thresholds:
+        again = reporter.compare(scores, actual=table.actual, threshold=best.at.threshold, **options)
+        assert estimate(again, best.at.model, "f1").value == close(best.at.f1)

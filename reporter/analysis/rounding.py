@@ -1,0 +1,40 @@
+"""Positions on a score's axis as round numbers, so that with --no-points none of them is a row's own value."""
+
+import math
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from reporter.comparison import Band, Comparison
+from reporter.summaries.bins import round_step
+
+
+def round_between(low: float, high: float) -> float:
+    """The number with the fewest digits strictly between two others."""
+    middle = (low + high) / 2
+    first = -math.ceil(math.log10(high - low or 1))
+    return next((each + 0.0 for n in range(first, first + 18) if low < (each := round(middle, n)) < high), high)
+
+
+def _rounded(value: float, step: float, to_whole: Callable[[float], int] = round) -> float:
+    return float(f"{to_whole(round(value / step, 6)) * step:.15g}")
+
+
+def without_row_values(result: Comparison) -> Comparison:
+    """Bands and the steps of a reliability diagram start and end on rows' scores. A band of one row is that row."""
+    steps = {}
+    for model in {band.model for band in result.bands}:
+        own = [band for band in result.bands if band.model == model]
+        steps[model] = round_step(own[0].start, own[-1].end)
+
+    def band(each: Band) -> Band:
+        step = steps[each.model]
+        rounded = replace(each, start=_rounded(each.start, step, math.floor), end=_rounded(each.end, step, math.ceil))
+        return replace(rounded, predicted=_rounded(each.predicted, step)) if each.start == each.end else rounded
+
+    reliability = [
+        replace(each, predicted=[_rounded(value, step) for value in each.predicted])
+        for each in result.reliability
+        for step in [round_step(min(each.predicted), max(each.predicted))]
+    ]
+    return replace(result, bands=list(map(band, result.bands)), reliability=reliability)
