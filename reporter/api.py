@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from reporter.comparison import Comparison
 from reporter.config import read_config, report_date
 from reporter.errors import InputError
 from reporter.options import Options, options_from
@@ -50,16 +51,20 @@ class Review:
             opener = spark_opener(self.options.spark, every)
         return read(self.items, self.truth, self.arrays, self.options, opener)
 
+    def compare(self) -> tuple[Comparison, Predictions]:
+        """Writes nothing."""
+        notes = _notes(Path(self.options.notes)) if self.options.notes else None
+        # The analysis loads scipy, which takes as long as reading a large file, so the two overlap.
+        loading = in_background(import_module, "reporter.analysis.assemble")
+        predictions = self.read()
+        return loading.result().analyse(predictions, self.options, notes), predictions
+
     def run(self, outputs: list[str], helper: Executor | None = None) -> Result:
         """Compares, and writes the reports and the options' own files: all of them, or none."""
         options = self.options
         check_outputs(outputs, [options.errors_out, options.predictions_out], self.inputs)
-        notes = _notes(Path(options.notes)) if options.notes else None
-        # The analysis loads scipy, which takes as long as reading a large file, so the two overlap.
-        loading = in_background(import_module, "reporter.analysis.assemble")
-        predictions = self.read()
-        analyse = loading.result().analyse
-        result = Result(analyse(predictions, options, notes), options.theme, self.inputs)
+        comparison, predictions = self.compare()
+        result = Result(comparison, options.theme, self.inputs)
         files = {}
         if options.predictions_out:
             from reporter.output.alteryx import predictions_csv

@@ -17,6 +17,7 @@ from reporter.output.escaping import printable
 from reporter.output.files import check_outputs, write_all
 from reporter.result import Result
 from reporter.streams import say, warn
+from reporter.verify.check import Outcome
 
 DONE, MISMATCH, NOT_MET = 0, 1, 3
 DEFAULT_OUTPUT = ["report.html"]
@@ -72,12 +73,16 @@ def render(result: str, out: list[str] | None, **given: Any) -> int:
 
 
 def verify(report: str, files: list[str], theme: str | None) -> int:
-    from reporter.verify import verify_report
+    from reporter.verify.report import verify_report
 
     with progress.shown():
         checks = verify_report(Path(report), [Path(file) for file in files], theme)
     for check in checks:
-        say(f"{'ok     ' if check.holds else 'CHANGED'} {printable(check.text)}")
-    holds = all(check.holds for check in checks)
-    say("The report matches its files." if holds else "The report does NOT match.")
-    return DONE if holds else MISMATCH
+        say(f"{check.outcome:<7} {printable(check.text)}")
+    outcomes = {check.outcome for check in checks}
+    if Outcome.CHANGED in outcomes:
+        say("The report does NOT match.")
+        return MISMATCH
+    is_whole = Outcome.SKIPPED not in outcomes
+    say("The report matches its files." if is_whole else "What could be checked holds, but that is not all of it.")
+    return DONE

@@ -75,7 +75,9 @@ class Options:
     theme: str | None = _path(REPORT, "DIR", "a folder with a logo, colours or template blocks")
     lang: str = _choice(REPORT, ("en", "ja"), "the report's language (default: en)", "en")
     paper: str = _choice(REPORT, ("a4", "letter"), "the PDF's page size (default: a4)", "a4")
-    no_points: bool = _option(REPORT, "", "bin scatter plots, so that no row's values are in the report", False)
+    no_points: bool = _option(
+        REPORT, "", "bin scatter plots and round score bands, so that no row's values are in the report", False
+    )
     charts: str | None = _path(REPORT, "DIR", "also write each chart as a file in this folder")
     chart_format: str = _choice(REPORT, ("svg", "png"), "the format of those files (default: svg)", "svg")
     errors_out: str | None = _path(REPORT, "FILE.csv", "also write Alteryx's E table: a row per model")
@@ -113,6 +115,11 @@ class Options:
 
 DECLARED = {spec.name: spec for spec in fields(Options)}
 LOOKS = ("lang", "paper", "theme", "charts", "chart_format", "errors_out")  # what `reporter render` takes too
+# What `reporter verify` takes from a report: nothing that names a place to read, write or connect to.
+ON_FIGURES = {"no_points", *(name for name, spec in DECLARED.items() if spec.metadata["group"] != REPORT)} - {
+    "truth",
+    "spark",
+}
 
 
 def flag(name: str) -> str:
