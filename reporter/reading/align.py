@@ -8,7 +8,7 @@ from reporter.options import Options
 from reporter.reading import names
 from reporter.reading.order import check_row_order, is_reordered, shared_columns
 from reporter.reading.sources import Source
-from reporter.reading.table import Repeat
+from reporter.reading.table.base import Repeat
 from reporter.wording import phrase
 
 

@@ -13,7 +13,7 @@ from reporter.reading.classes import Classes, loose
 from reporter.reading.facts import Score, are_probabilities, is_probability
 from reporter.reading.formats.objects import MATRIX_COLUMN
 from reporter.reading.layouts import Layout, layouts_of
-from reporter.reading.table import Table
+from reporter.reading.table.base import Table
 
 _GAP = r"[_ .:=(\[]"
 

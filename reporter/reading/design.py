@@ -11,10 +11,11 @@ from reporter import limits
 from reporter.comparison import Notice
 from reporter.errors import InputError, quoted
 from reporter.options import Options
-from reporter.reading import cells, names
+from reporter.reading import names
 from reporter.reading.classes import in_order, loose, merged_spellings, spelling
 from reporter.reading.sources import Source
-from reporter.reading.times import Clock, clock_of, periods_of, steps_of
+from reporter.reading.table import cells
+from reporter.reading.table.times import TimeFormat, periods_of, steps_of, time_format_of
 from reporter.summaries.batch import Array, Split
 from reporter.wording import Phrase, phrase
 
@@ -43,7 +44,7 @@ class Design:
     cluster_codes: dict[str, int] | None = None  # None where there are so many that they are hashed
     is_cluster_guessed: bool = False
     time: Place | None = None
-    clock: Clock | None = None
+    clock: TimeFormat | None = None
     steps: Array = field(default_factory=lambda: np.zeros(0))
     is_time_guessed: bool = False
     levels: list[Levels] = field(default_factory=list)
@@ -68,7 +69,7 @@ def named_design(sources: list[Source], options: Options, notices: list[Notice])
     if options.time:
         design.time = claim(sources, options.time, "--time", phrase("time"))
         table = sources[design.time.source].table
-        design.clock = clock_of(table, design.time.column, options.time_format)
+        design.clock = time_format_of(table, design.time.column, options.time_format)
         steps = steps_of(table, design.time.column, design.clock, MOST_STEPS)
         design.steps = steps.score[::-1].copy()
         if not len(steps):
@@ -107,7 +108,7 @@ def _levels(source: Source, place: Place, counts: Mapping[str, int] | None, opti
     over_time = False
     if names.time_columns([place.column]) or source.table.find(options.time or "") == place.column:
         try:
-            times = clock_of(source.table, place.column, options.time_format).read(pa.array(ordered, pa.string()))
+            times = time_format_of(source.table, place.column, options.time_format).read(pa.array(ordered, pa.string()))
             ordered, over_time = [ordered[at] for at in np.argsort(times, kind="stable")], True
         except InputError:
             pass  # names such as "before" and "after" are ordinary levels

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from reporter.reading import cells
-from reporter.reading.cells import Cells
-from reporter.reading.profile import Profile
-from reporter.reading.table import Table
+from reporter.reading.table import cells
+from reporter.reading.table.base import Table
+from reporter.reading.table.cells import Cells
+from reporter.reading.table.profile import Profile
 from reporter.summaries.batch import Array
 from reporter.summaries.merging import Extent
 

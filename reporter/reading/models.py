@@ -9,8 +9,8 @@ from reporter.reading.classes import Classes, is_missing, weka_index
 from reporter.reading.columns import Group
 from reporter.reading.facts import Score, are_probabilities, is_probability, scores_by_label
 from reporter.reading.formats.objects import MATRIX_COLUMN
-from reporter.reading.profile import Profile
-from reporter.reading.table import Table
+from reporter.reading.table.base import Table
+from reporter.reading.table.profile import Profile
 
 
 @dataclass

@@ -7,12 +7,13 @@ import numpy as np
 
 from reporter.errors import InputError, listed, quoted
 from reporter.options import Options
-from reporter.reading import cells, names
-from reporter.reading.cells import Column
-from reporter.reading.keys import key_codes
-from reporter.reading.local import LocalTable
+from reporter.reading import names
 from reporter.reading.sources import Source
-from reporter.reading.times import any_clock
+from reporter.reading.table import cells
+from reporter.reading.table.cells import Column
+from reporter.reading.table.keys import key_codes
+from reporter.reading.table.local import LocalTable
+from reporter.reading.table.times import any_time_format
 
 MOST_COMPARED = 20  # shared columns whose order is checked
 IF_IN_STEP = "If the rows are in the same order after all, give --row-order."
@@ -99,7 +100,7 @@ def _is_shifted(first: Source, second: Source, name: str) -> bool:
         if (
             values is None
             or source.table.profile(column).is_fractional
-            or not (clock := any_clock(source.table, column))
+            or not (clock := any_time_format(source.table, column))
         ):
             return False
         times.append(clock.read(values))

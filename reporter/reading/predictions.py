@@ -9,10 +9,10 @@ from reporter.comparison import Input, Notice, Rule
 from reporter.errors import InputError, quoted
 from reporter.options import Options
 from reporter.progress import stage
-from reporter.reading.account import account_of, check_attrition
 from reporter.reading.align import claim_ids, find_keys
-from reporter.reading.decode import Decoder, SourceFacts
 from reporter.reading.design import Place, named_design
+from reporter.reading.execute.account import account_of, check_attrition
+from reporter.reading.execute.decode import Decoder, SourceFacts
 from reporter.reading.meaning import interpret
 from reporter.reading.search import Search
 from reporter.reading.sources import Item, Opener, open_locally, open_sources

@@ -9,14 +9,14 @@ from reporter.errors import InputError, quoted
 from reporter.options import Options
 from reporter.reading import candidates, names
 from reporter.reading.candidates import Candidate
-from reporter.reading.cells import looks_like_number
 from reporter.reading.classes import Classes, in_order, is_missing, opposite, renamings, settled, spellings_of
 from reporter.reading.columns import Finder, Group, listed_columns
 from reporter.reading.facts import Scale
 from reporter.reading.layouts import layouts_of
 from reporter.reading.models import fits_classes, refuse_unknown_classes
-from reporter.reading.profile import Profile
 from reporter.reading.sources import Source, check_model_count, refuse_long_table
+from reporter.reading.table.cells import looks_like_number
+from reporter.reading.table.profile import Profile
 from reporter.wording import enumeration, phrase
 
 NO_CLASSES = Classes([], {})

@@ -13,7 +13,7 @@ from reporter.reading import names
 from reporter.reading.formats.files import read_path
 from reporter.reading.formats.grid import Hints
 from reporter.reading.formats.objects import ARRAY_COLUMN, is_frame, read_arrays, read_frame
-from reporter.reading.table import Table
+from reporter.reading.table.base import Table
 from reporter.wording import Phrase, phrase
 
 Item = tuple[str | None, Any]  # the name that was given, and a path, a frame or an array

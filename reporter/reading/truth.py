@@ -5,7 +5,7 @@ from reporter.options import Options
 from reporter.reading import names
 from reporter.reading.facts import scores_by_label
 from reporter.reading.sources import Source
-from reporter.reading.table import Table
+from reporter.reading.table.base import Table
 from reporter.summaries.merging import Extent
 
 

@@ -6,7 +6,7 @@ from reporter.reading import names
 from reporter.reading.classes import loose
 from reporter.reading.design import Design, Place, set_cluster
 from reporter.reading.sources import Source
-from reporter.reading.times import any_clock, steps_of
+from reporter.reading.table.times import any_time_format, steps_of
 from reporter.wording import phrase, rows_phrase
 
 ENOUGH_CLUSTERS = 20
@@ -45,7 +45,7 @@ def guess_time(design: Design, sources: list[Source]) -> None:
     """A usual time column is kept, to be tested for serial correlation."""
     for number, source in enumerate(sources):
         for column in names.time_columns(source.table.columns):
-            clock = any_clock(source.table, column)
+            clock = any_time_format(source.table, column)
             if clock and len(steps := steps_of(source.table, column, clock, MOST_GUESSED_STEPS)) > 2:
                 design.time, design.clock, design.steps = Place(number, column), clock, steps.score[::-1].copy()
                 design.is_time_guessed = True

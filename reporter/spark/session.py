@@ -13,7 +13,7 @@ from reporter.reading.formats.files import refuse_delta_table
 from reporter.reading.formats.grid import Hints
 from reporter.reading.formats.objects import text_decimal
 from reporter.reading.sources import Opener, is_on_spark, is_path, open_locally
-from reporter.reading.table import Origin, Table
+from reporter.reading.table.base import Origin, Table
 
 try:
     from pyspark.sql import DataFrame, SparkSession

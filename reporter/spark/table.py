@@ -12,9 +12,9 @@ from pyspark.sql import DataFrame, functions
 from pyspark.sql.types import IntegralType, StringType, StructType
 
 from reporter.errors import InputError
-from reporter.reading import cells
-from reporter.reading.cells import Cells, Column
-from reporter.reading.table import LINE, Decode, Origin, Repeat, Table, Total, joined_name
+from reporter.reading.table import cells
+from reporter.reading.table.base import LINE, Decode, Origin, Repeat, Table, Total, joined_name
+from reporter.reading.table.cells import Cells, Column
 from reporter.spark.rows import SparkRows
 from reporter.spark.tree import spark_errors, summarise
 

@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from reporter.errors import InputError, quoted
-from reporter.reading import cells
-from reporter.reading.cells import Column
 from reporter.reading.formats.content import Content, encoding_of
 from reporter.reading.formats.dialect import HEAD_BYTES, MISSING_NUMBER, SEPARATORS, Dialect, dialect_of
 from reporter.reading.formats.grid import Hints, only, record_rows
-from reporter.reading.local import LocalTable
-from reporter.reading.table import Origin
+from reporter.reading.table import cells
+from reporter.reading.table.base import Origin
+from reporter.reading.table.cells import Column
+from reporter.reading.table.local import LocalTable
 
 NARROW = 64  # columns; a wider file is read again for the few that matter
 

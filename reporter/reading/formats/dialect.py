@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from reporter.errors import InputError
-from reporter.reading import cells, names
+from reporter.reading import names
 from reporter.reading.formats.grid import Grid, Hints, find_header
-from reporter.reading.table import Origin
+from reporter.reading.table import cells
+from reporter.reading.table.base import Origin
 
 HEAD_BYTES = 1 << 16
 HEAD_ROWS = 300

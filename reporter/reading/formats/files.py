@@ -11,15 +11,15 @@ import pyarrow as pa
 
 from reporter.errors import InputError, listed
 from reporter.parallel import in_threads
-from reporter.reading import cells
-from reporter.reading.cells import Column
 from reporter.reading.formats.content import Content
 from reporter.reading.formats.delimited import read_delimited
 from reporter.reading.formats.grid import Hints
 from reporter.reading.formats.objects import table_of
 from reporter.reading.formats.records import read_json
-from reporter.reading.local import LocalTable
-from reporter.reading.table import Origin
+from reporter.reading.table import cells
+from reporter.reading.table.base import Origin
+from reporter.reading.table.cells import Column
+from reporter.reading.table.local import LocalTable
 
 
 @contextmanager

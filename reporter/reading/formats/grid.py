@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 
 from reporter import limits
 from reporter.errors import InputError
-from reporter.reading import cells, names
-from reporter.reading.cells import Column, looks_like_number
-from reporter.reading.table import LINE, Origin
+from reporter.reading import names
+from reporter.reading.table import cells
+from reporter.reading.table.base import LINE, Origin
+from reporter.reading.table.cells import Column, looks_like_number
 from reporter.summaries.batch import Array
 from reporter.wording import phrase, rows_phrase
 

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from reporter.errors import InputError
-from reporter.reading import cells
-from reporter.reading.cells import Column
-from reporter.reading.local import LocalTable
-from reporter.reading.table import Origin
+from reporter.reading.table import cells
+from reporter.reading.table.base import Origin
+from reporter.reading.table.cells import Column
+from reporter.reading.table.local import LocalTable
 
 ARRAY_COLUMN = "prediction"
 MATRIX_COLUMN = "predict_proba"  # a column per class in sorted order, as scikit-learn gives them

@@ -11,8 +11,8 @@ from reporter.nesting import check_nesting
 from reporter.reading.formats.content import Content, encoding_of
 from reporter.reading.formats.grid import Hints
 from reporter.reading.formats.objects import ARRAY_COLUMN, column_of, table_of
-from reporter.reading.local import LocalTable
-from reporter.reading.table import Origin
+from reporter.reading.table.base import Origin
+from reporter.reading.table.local import LocalTable
 
 
 def read_json(content: Content, hints: Hints) -> LocalTable:

@@ -8,13 +8,13 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from reporter.errors import InputError, listed, quoted
-from reporter.reading.cells import decimal_mark
 from reporter.reading.formats.content import Content
 from reporter.reading.formats.grid import MOST_TITLE_ROWS, Grid, Hints, find_header, only, record_rows
 from reporter.reading.formats.objects import column_of
-from reporter.reading.local import LocalTable
 from reporter.reading.names import folded
-from reporter.reading.table import Origin
+from reporter.reading.table.base import Origin
+from reporter.reading.table.cells import decimal_mark
+from reporter.reading.table.local import LocalTable
 
 
 def read_workbook(content: Content, hints: Hints) -> LocalTable:

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reporter.parallel import in_threads
-from reporter.reading import cells
-from reporter.reading.cells import Cells, Column
-from reporter.reading.keys import EMPTY, key_codes
-from reporter.reading.table import LINE, Decode, Origin, Repeat, Table, Total, joined_name
+from reporter.reading.table import cells
+from reporter.reading.table.base import LINE, Decode, Origin, Repeat, Table, Total, joined_name
+from reporter.reading.table.cells import Cells, Column
+from reporter.reading.table.keys import EMPTY, key_codes
 from reporter.summaries.batch import Array
 from reporter.summaries.merging import merge_stream
 from reporter.summaries.rows import LocalRows

@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 
 from reporter import limits
 from reporter.errors import InputError, quoted
-from reporter.reading import cells
-from reporter.reading.cells import Column
 from reporter.reading.design import Design, Levels, Place
 from reporter.reading.facts import Score, score_columns
 from reporter.reading.meaning import ModelPlan
-from reporter.reading.table import LINE, joined_name
+from reporter.reading.table import cells
+from reporter.reading.table.base import LINE, joined_name
+from reporter.reading.table.cells import Column
 from reporter.summaries.batch import Array, Batch, Setup
 from reporter.summaries.bins import edges_passed
 from reporter.summaries.merging import Extent

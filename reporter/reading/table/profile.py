@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reporter import limits
-from reporter.reading import cells
+from reporter.reading.table import cells
 from reporter.summaries.merging import Extent
 
 MOST_DISTINCT = limits.CLASSES + 10  # room for the spellings of a missing value

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from reporter import figures
 from reporter.errors import InputError, quoted
-from reporter.reading import cells
-from reporter.reading.cells import Cells, Column
 from reporter.reading.names import MISSING
-from reporter.reading.table import Table
+from reporter.reading.table import cells
+from reporter.reading.table.base import Table
+from reporter.reading.table.cells import Cells, Column
 from reporter.summaries.batch import Array
 from reporter.summaries.tally import Tally
 
@@ -31,7 +31,7 @@ _FORMATS += ["%Y-%m", "%m-%Y", "%b-%Y", "%b-%y", "%Y-%b", "%b", "%H:%M", "%H:%M:
 
 
 @dataclass(frozen=True)
-class Clock:
+class TimeFormat:
     form: str
     decimal: str | None
     is_given: bool = False
@@ -69,7 +69,7 @@ def _seconds(column: Column) -> Array:
     return cells.numbers(column.cast(pa.timestamp("us"), safe=False).cast(pa.int64()), None).values / 1e6
 
 
-def _misfits(name: str, clocks: list[Clock], columns: Cells) -> dict[str, frozenset[str]]:
+def _misfits(name: str, clocks: list[TimeFormat], columns: Cells) -> dict[str, frozenset[str]]:
     """For each form that does not fit, a cell that shows it."""
     column, found = columns[name], {}
     if not cells.is_text(column):
@@ -86,10 +86,12 @@ def _misfits(name: str, clocks: list[Clock], columns: Cells) -> dict[str, frozen
     return found
 
 
-def clock_of(table: Table, column: str, time_format: str | None, must_be_sure: bool = True) -> Clock:
+def time_format_of(table: Table, column: str, time_format: str | None, must_be_sure: bool = True) -> TimeFormat:
     """The one way in which all of the column's cells can be read."""
     decimal = table.origin.decimal
-    clocks = [Clock(time_format, decimal, True)] if time_format else [Clock(form, decimal) for form in _FORMATS]
+    clocks = (
+        [TimeFormat(time_format, decimal, True)] if time_format else [TimeFormat(form, decimal) for form in _FORMATS]
+    )
     misfits = table.total([column], partial(_misfits, column, clocks))
     fitting = [clock for clock in clocks if clock.form not in misfits]
     place = f"{table.name}: column {quoted(column)}"
@@ -112,18 +114,18 @@ def clock_of(table: Table, column: str, time_format: str | None, must_be_sure: b
     return fitting[0]
 
 
-def _distinct(name: str, clock: Clock, most: int, columns: Cells) -> Tally:
+def _distinct(name: str, clock: TimeFormat, most: int, columns: Cells) -> Tally:
     times = clock.read(columns[name])
     times = np.unique(times[np.isfinite(times)])[::-1]
     return Tally.merged([Tally(times, times, [])], most)
 
 
-def steps_of(table: Table, column: str, clock: Clock, most: int) -> Tally:
+def steps_of(table: Table, column: str, clock: TimeFormat, most: int) -> Tally:
     """The distinct times, latest first. Past `most`, neighbouring times share a step."""
     return Tally.merged([table.total([column], partial(_distinct, column, clock, most))], most)
 
 
-def periods_of(steps: Array, clock: Clock) -> tuple[list[str], Array]:
+def periods_of(steps: Array, clock: TimeFormat) -> tuple[list[str], Array]:
     """The names of at most 24 periods, and each ascending step's period: calendar units, or equal runs of steps."""
     if clock.form == NUMBER:
         period = np.arange(len(steps)) * (len(steps) if len(steps) <= MOST_PERIODS else 12) // len(steps)
@@ -142,9 +144,9 @@ def periods_of(steps: Array, clock: Clock) -> tuple[list[str], Array]:
     return [text.replace("T", " ") for text in np.datetime_as_string(starts, plainest).tolist()], period  # type: ignore[call-overload]
 
 
-def any_clock(table: Table, column: str) -> Clock | None:
+def any_time_format(table: Table, column: str) -> TimeFormat | None:
     """Dates that could be day first or month first still group the rows by day, which is enough for a check."""
     try:
-        return clock_of(table, column, None, must_be_sure=False)
+        return time_format_of(table, column, None, must_be_sure=False)
     except InputError:
         return None

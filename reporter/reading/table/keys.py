@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reporter.parallel import in_threads
-from reporter.reading import cells
-from reporter.reading.cells import Column
+from reporter.reading.table import cells
+from reporter.reading.table.cells import Column
 from reporter.summaries.batch import Array
 
 EMPTY = -1

@@ -4,7 +4,7 @@ from reporter import figures
 from reporter.comparison import Input, Notice, Role
 from reporter.errors import InputError, quoted
 from reporter.options import Options
-from reporter.reading.decode import Attrition, Decoder
+from reporter.reading.execute.decode import Attrition, Decoder
 from reporter.reading.sources import Source
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase
 

@@ -8,9 +8,9 @@ from typing import Any, Self, TypeVar
 
 from reporter import limits
 from reporter.errors import InputError, listed, quoted
-from reporter.reading.cells import Cells, Column
 from reporter.reading.names import folded, squashed
-from reporter.reading.profile import Profile
+from reporter.reading.table.cells import Cells, Column
+from reporter.reading.table.profile import Profile
 from reporter.summaries.batch import Batch
 from reporter.summaries.rows import Rows
 from reporter.wording import Phrase
