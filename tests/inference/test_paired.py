@@ -51,6 +51,54 @@ def test_the_cluster_error_is_a_little_above_the_sandwich():
     assert 1 < (row.high - row.low) / np.ptp(fit.conf_int().to_numpy()) < 1.1
 
 
+def error_of_mae(table, **options):
+    """The standard error that the interval of b minus a implies, where the degrees of freedom are many."""
+    row = difference(reporter.compare(table, champion="a", **options), "mae")
+    return (row.high - row.low) / (2 * stats.norm.ppf(0.975))
+
+
+def with_gap(gap, **columns):
+    """b's absolute error is a's plus the gap."""
+    actual = np.random.default_rng(9).normal(500, 100, len(gap))
+    return pd.DataFrame({"actual": actual, "a_pred": actual + 20, "b_pred": actual + 20 + gap, **columns})
+
+
+def sandwich(gap, groups):
+    return sm.OLS(gap, np.ones(len(gap))).fit(cov_type="cluster", cov_kwds={"groups": groups}).bse[0]
+
+
+@pytest.mark.parametrize("spelling", ["{}", "customer-{:06}"])
+def test_thousands_of_clusters_stay_apart(spelling):
+    random, shop = np.random.default_rng(0), np.arange(20_000) % 5000  # too many to list, so they are hashed
+    gap = random.normal(size=5000)[shop] + random.normal(0, 0.3, 20_000)
+    table = with_gap(gap, shop=[spelling.format(each) for each in shop])
+    assert sandwich(gap, shop) > 1.8 * stats.sem(gap)
+    assert error_of_mae(table, cluster="shop") == pytest.approx(sandwich(gap, shop), rel=0.08)
+
+
+@pytest.mark.parametrize(("of_shop", "of_tick"), [(1, 0), (0, 1), (1, 1)])
+def test_the_two_way_error_is_near_the_two_way_sandwich(of_shop, of_tick):
+    ratios = []
+    for seed in range(5):  # one estimate of a series' variance is noisy
+        random = np.random.default_rng(seed)
+        shop, tick = random.integers(0, 400, (2, 8000))
+        gap = of_shop * random.normal(size=400)[shop] + of_tick * random.normal(size=400)[tick]
+        gap += random.normal(size=8000)
+        error = error_of_mae(with_gap(gap, shop=shop, tick=tick), cluster="shop", time="tick")
+        ratios.append(error / sandwich(gap, np.column_stack([shop, tick])))
+    assert np.mean(ratios) == pytest.approx(1, abs=0.12)
+
+
+def test_the_two_way_error_is_never_under_the_clusters_own():
+    random = np.random.default_rng(0)
+    shop, tick = random.integers(0, 400, (2, 8000))
+    gap = random.normal(0, 0.2, 400)[shop] + random.normal(size=8000)
+    # With the same mean at every time, time less rows is a negative variance.
+    gap -= pd.Series(gap).groupby(tick).transform("mean").to_numpy()
+    error = error_of_mae(with_gap(gap, shop=shop, tick=tick), cluster="shop", time="tick")
+    assert error == pytest.approx(sandwich(gap, shop), rel=0.05)
+
+
 def test_holm_is_over_the_challengers_or_over_all_pairs():
     table = predictions("binary", 120, "abcd")
     challengers = reporter.compare(table, champion="c").differences.query("metric == 'auc'")
