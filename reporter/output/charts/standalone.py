@@ -36,7 +36,10 @@ def figure_of(chart: Chart, models: Sequence[str], theme: Theme) -> Figure:
             draw(figure.add_axes((left / width, bottom / height, *size)), panel, theme)
         if keyed:
             handles = [Line2D([], [], **line_style(line, theme)) for line in keyed]
-            figure.legend(handles, labels, loc="lower left", ncols=key_columns, frameon=False, handlelength=2.6)
+            blanks = [""] * len(labels)  # matplotlib before 3.10 leaves out a label that starts with an underscore
+            key = figure.legend(handles, blanks, loc="lower left", ncols=key_columns, frameon=False, handlelength=2.6)
+            for text, label in zip(key.texts, labels, strict=True):
+                text.set_text(label)
     return figure
 
 
