@@ -48,10 +48,10 @@ def _sheet(book: Any, hints: Hints, name: str) -> Any:
     """The sheet that is asked for, or else the only one that looks like predictions."""
     if hints.sheet is not None:
         if asked := [title for title in book.sheet_names if folded(title) == folded(hints.sheet)]:
-            return book.get_sheet_by_name(asked[0], load_merged_cells=False)
+            return book.get_sheet_by_name(asked[0])
         raise InputError(f"{name} has no sheet {quoted(hints.sheet)}. Give --sheet one of {listed(book.sheet_names)}.")
     visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-    sheets = [book.get_sheet_by_name(title, load_merged_cells=False) for title in visible]
+    sheets = [book.get_sheet_by_name(title) for title in visible]
     tables = [sheet for sheet in sheets if sheet.height > 1] or sheets[:1]
     if len(tables) > 1:
         known = [sheet for sheet in tables if any(map(hints.known_names, _head(sheet)[:MOST_TITLE_ROWS]))]
