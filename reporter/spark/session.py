@@ -8,10 +8,10 @@ from typing import Any
 
 from reporter.errors import InputError
 from reporter.reading import names
+from reporter.reading.table.cells import decimal_mark
 from reporter.reading.formats.dialect import HEAD_ROWS, dialect_of
 from reporter.reading.formats.files import refuse_delta_table
 from reporter.reading.formats.grid import Hints
-from reporter.reading.formats.objects import text_decimal
 from reporter.reading.sources import Opener, is_on_spark, is_path, open_locally
 from reporter.reading.table.base import Origin, Table
 
@@ -59,6 +59,8 @@ def start_session(master: str) -> SparkSession:
         builder = SparkSession.builder.master(master).appName("reporter").config(map=settings)
         return SparkSession.getActiveSession() or builder.getOrCreate()
     except Exception as error:  # Java's, py4j's and pyspark's share no base
+        if "CONNECT_URL_NOT_SET" in str(error):
+            raise InputError("This PySpark is only a client of Spark Connect. Give --spark an sc:// address.") from None
         cause = re.sub(r"(?s)^An error occurred.*?\n: ", "", str(error)).strip().partition("\n")[0]
         raise InputError(
             f"Spark did not start on {master} ({cause}). Check --spark, and that Java is there."
@@ -68,7 +70,8 @@ def start_session(master: str) -> SparkSession:
 def _table(origin: Origin, frame: DataFrame, hints: Hints) -> SparkTable:
     table = SparkTable.of(origin, frame, origin.name_columns(frame.columns))
     if texts := [name for name, (_, kind) in zip(table.columns, frame.dtypes, strict=True) if kind == "string"][:50]:
-        origin.decimal = hints.decimal or text_decimal(table.select(texts).limit(200).toArrow().columns)
+        head = table.select(texts).limit(200).collect()
+        origin.decimal = hints.decimal or decimal_mark(cell for row in head for cell in row if cell)
     return table
 
 

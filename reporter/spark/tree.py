@@ -9,7 +9,6 @@ from itertools import groupby
 from typing import Any
 
 import pyarrow as pa
-from py4j.protocol import Py4JError
 from pyspark import TaskContext
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
@@ -31,7 +30,10 @@ log = logging.getLogger("reporter.spark")
 def spark_errors(name: str) -> Iterator[None]:
     try:
         yield
-    except (PySparkException, Py4JError) as error:
+    except Exception as error:
+        # py4j is known by name, since a client of Spark Connect does not have it.
+        if not (isinstance(error, PySparkException) or type(error).__module__.startswith("py4j.")):
+            raise
         # The innermost cause comes last.
         causes = re.findall(r"\[[A-Z_.]+\] .*|\b\w+Error: .*", str(error)) or [str(error).strip().partition("\n")[0]]
         raise InputError(
