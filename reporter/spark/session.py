@@ -8,12 +8,12 @@ from typing import Any
 
 from reporter.errors import InputError
 from reporter.reading import names
-from reporter.reading.table.cells import decimal_mark
 from reporter.reading.formats.dialect import HEAD_ROWS, dialect_of
 from reporter.reading.formats.files import refuse_delta_table
 from reporter.reading.formats.grid import Hints
 from reporter.reading.sources import Opener, is_on_spark, is_path, open_locally
 from reporter.reading.table.base import Origin, Table
+from reporter.reading.table.cells import decimal_mark
 
 try:
     from pyspark.sql import DataFrame, SparkSession
