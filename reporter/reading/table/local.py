@@ -22,9 +22,16 @@ Loader = Callable[[list[str]], dict[str, Column]]  # may give more columns than 
 
 
 class LocalTable(Table):
-    def __init__(self, origin: Origin, columns: list[str], loader: Loader, rows: int) -> None:
+    def __init__(
+        self,
+        origin: Origin,
+        columns: list[str],
+        loader: Loader,
+        rows: int,
+        head: Callable[[], dict[str, Column]] | None = None,
+    ) -> None:
         super().__init__(origin, columns)
-        self._loader, self._rows = loader, rows
+        self._loader, self._rows, self._head = loader, rows, head
         self._loaded: dict[str, Column] = {}
         self._key_codes: Array = np.zeros(0, int)  # `repeats` leaves them for `join`
 
