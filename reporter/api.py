@@ -86,7 +86,7 @@ def _is_array(value: Any) -> bool:
 
 
 def _notes(path: Path) -> str:
-    from reporter.reading.formats.content import encoding_of
+    from reporter.reading.formats.encoding import encoding_of
 
     content = read_bytes(path)
     return content.decode(encoding_of(content, None, path.name)).removeprefix("\ufeff")

@@ -65,6 +65,7 @@ class Options:
     common_rows: bool = _option(FILES, "", "compare on the rows that all models have, however few", False)
     no_header: bool = _option(FILES, "", "the prediction files have no header; columns are 1, 2, ...", False)
     encoding: str | None = _option(FILES, "NAME", "the encoding of text files (default: detected)")
+    delimiter: str | None = _option(FILES, "TEXT", "what separates the fields, such as ; or tab (default: detected)")
     decimal: str | None = _choice(FILES, ("point", "comma"), "the decimal mark (default: detected)")
     time_format: str | None = _option(FILES, "FORMAT", "how times are written, such as %d/%m/%Y")
     sheet: tuple[str, ...] = _option(FILES, "NAME", "the sheet of a workbook; repeat for a sheet per model", ())

@@ -88,6 +88,7 @@ def open_sources(
         options.encoding,
         options.decimal,
         options.sheet[0] if len(options.sheet) == 1 else None,
+        options.delimiter,
     )
     sources = []
     if truth is not None:

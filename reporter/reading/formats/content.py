@@ -1,20 +1,31 @@
-"""The bytes of a file or a pipe, their fingerprint and their encoding."""
+"""The bytes of a file or a pipe, unpacked, and their fingerprint."""
 
-import codecs
 import hashlib
+import lzma
+import re
 import sys
+import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from charset_normalizer import from_bytes
 
 from reporter import limits
-from reporter.errors import InputError, quoted
+from reporter.errors import InputError, listed
 from reporter.parallel import in_background
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
+PACKED = {
+    "gzip": rb"\x1f\x8b",
+    "bz2": rb"BZh\d1AY&SY",
+    "zstd": rb"\x28\xb5\x2f\xfd",
+    "xz": rb"\xfd7zXZ",
+    "zip": rb"PK\x03",
+}
+# The members by which a zip file is a format of its own, and those that are no table.
+_DOCUMENT = r"(?i)\[Content_Types\]\.xml|xl/workbook\..*|mimetype|.*\.npy"
+_CLUTTER = r"(?i)(.*/)?(\..*|_SUCCESS|(readme|licen[cs]e)[^/]*|[^/]*\.(md|pdf|png|html|py|ipynb))?"
 
 
 class Content:
@@ -28,13 +39,28 @@ class Content:
         if not self._path:
             self._source = pa.py_buffer(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
         self._scanned = in_background(_scan, self.open())
-        self._is_packed = self.read(2) == b"\x1f\x8b"
-        if self._is_packed:
-            self._source = self._unpacked()
+        packing = next((name for name, magic in PACKED.items() if re.match(magic, self.read(10))), None)
+        self._is_packed = packing is not None
+        try:
+            self._source = self._unpacked(packing) if packing else self._source
+        except (EOFError, RuntimeError, ValueError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+            raise error if isinstance(error, InputError) else OSError(error) from None
 
-    def _unpacked(self) -> Any:
+    def _unpacked(self, packing: str) -> Any:
         packed, unpacked = self.open(), pa.BufferOutputStream()
-        with pa.input_stream(packed, compression="gzip") as stream:
+        if packing == "zip":
+            archive = zipfile.ZipFile(packed)
+            if any(re.fullmatch(_DOCUMENT, name) for name in archive.namelist()):
+                self.check_unpacked_size(sum(member.file_size for member in archive.infolist()), packed.size())
+                return self._source
+            tables = [name for name in archive.namelist() if not re.fullmatch(_CLUTTER, name)]
+            if len(tables) != 1:
+                raise InputError(f"{self.name} holds {listed(tables) or 'no table'}. Unpack it, and name the files.")
+            self.suffixes += Path(tables[0].lower()).suffixes
+            stream: Any = archive.open(tables[0])
+        else:
+            stream = lzma.LZMAFile(packed) if packing == "xz" else pa.input_stream(packed, packing)  # noqa: SIM115
+        with stream:
             while block := stream.read(1 << 24):
                 unpacked.write(block)
                 self.check_unpacked_size(unpacked.tell(), packed.tell())
@@ -86,20 +112,3 @@ def _scan(stream: Any) -> tuple[str, int]:
             digest.update(block[:size].data)
             line_feeds += int(np.count_nonzero(block[:size] == 10))
     return digest.hexdigest(), line_feeds
-
-
-def encoding_of(content: bytes, given: str | None, name: str) -> str:
-    if given:
-        try:
-            b"a".decode(given, errors="ignore")
-        except LookupError:
-            raise InputError(f"--encoding {quoted(given)} is no encoding. Try utf-8, cp1252 or cp932.") from None
-        return codecs.lookup(given).name
-    fitting = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False, threshold=100)
-    # The library ranks by how like prose a text is, which a table is not. Valid UTF-8 is no accident.
-    best = max(fitting, key=lambda each: each.encoding == "utf_8" and b"\0" not in content, default=None)
-    if best is None:
-        raise InputError(
-            f"{name} is not text in UTF-8, UTF-16, Shift-JIS or Windows-1252. Name its encoding with --encoding."
-        )
-    return codecs.lookup(best.encoding).name

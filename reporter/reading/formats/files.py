@@ -13,8 +13,8 @@ from reporter.errors import InputError, listed
 from reporter.parallel import in_threads
 from reporter.reading.formats.content import Content
 from reporter.reading.formats.delimited import read_delimited
-from reporter.reading.formats.grid import Hints
-from reporter.reading.formats.objects import table_of
+from reporter.reading.formats.foreign import read_foreign
+from reporter.reading.formats.grid import HEAD_ROWS, Hints, head_of
 from reporter.reading.formats.records import read_json
 from reporter.reading.table import cells
 from reporter.reading.table.base import Origin
@@ -41,12 +41,12 @@ def read_path(path: Path, hints: Hints) -> LocalTable:
         start = content.read(64)
         if start.startswith(b"PAR1"):
             return _read_parquet(content, hints)
+        if table := read_foreign(content, hints.decimal):
+            return table
         if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             from reporter.reading.formats.workbook import read_workbook
 
             return read_workbook(content, hints)
-        if ".yxdb" in content.suffixes:
-            return _read_yxdb(path, content, hints)
         looks_like_json = re.match(rb"(\xef\xbb\xbf)?\s*(\{|\[\s*\{)", start) and ".csv" not in content.suffixes
         if looks_like_json or {".json", ".jsonl", ".ndjson"} & set(content.suffixes):
             return read_json(content, hints)
@@ -70,23 +70,13 @@ def _read_parquet(content: Content, hints: Hints) -> LocalTable:
     def loader(wanted: list[str]) -> dict[str, Column]:
         return dict(zip(wanted, in_threads(column, wanted), strict=True))
 
-    return LocalTable(origin, list(stored), loader, file.metadata.num_rows)
+    def head() -> dict[str, Column]:
+        with _reading(content.name):
+            part = ParquetFile(content.open(), metadata=file.metadata, pre_buffer=False, buffer_size=1 << 16)
+            first = next(part.iter_batches(HEAD_ROWS), file.schema_arrow.empty_table())
+            return dict(zip(stored, first.columns, strict=True))
 
-
-def _read_yxdb(path: Path, content: Content, hints: Hints) -> LocalTable:
-    try:
-        import sigilyx
-    except ImportError:
-        raise InputError(f"{path.name} needs the yxdb extra. Install it with: pip install sigilyx") from None
-    try:
-        table = sigilyx.read_yxdb_arrow(path)
-    except (ValueError, RuntimeError) as error:
-        raise InputError(
-            f"{path.name} cannot be read as an Alteryx database ({error}). Save it again, or as CSV."
-        ) from None
-    return table_of(
-        Origin(content.name, "Alteryx yxdb", content.sha256), table.column_names, table.columns, hints.decimal
-    )
+    return LocalTable(origin, list(stored), loader, file.metadata.num_rows, head)
 
 
 def _parts_in(folder: Path) -> list[Path]:
@@ -138,6 +128,13 @@ def _read_folder(folder: Path, hints: Hints) -> LocalTable:
         ]
         return {name: _stacked([piece.pop(name) for piece in pieces], origin.decimal) for name in wanted}
 
+    first, in_path = next((each for each in zip(parts, fixed, strict=True) if each[0].rows), (parts[0], fixed[0]))
+    held = {} if first._head else head_of(first.load(first.columns))  # now, since the loader takes them out
+
+    def head() -> dict[str, Column]:
+        own = first._head() if first._head else held
+        return {name: pa.repeat(value, len(own[first.columns[0]])) for name, value in in_path.items()} | own
+
     def sha256() -> str:
         return _of_parts(part.origin.sha256() for part in parts)
 
@@ -147,7 +144,8 @@ def _read_folder(folder: Path, hints: Hints) -> LocalTable:
     origin.has_header = parts[0].origin.has_header
     origin.remarks = [remark for part in parts for remark in part.origin.remarks][:3]
     origin.skipped = [skipped for part in parts for skipped in part.origin.skipped]
-    return LocalTable(origin, list(dict.fromkeys([*parts[0].columns, *fixed[0]])), loader, sum(p.rows for p in parts))
+    columns = list(dict.fromkeys([*parts[0].columns, *fixed[0]]))
+    return LocalTable(origin, columns, loader, sum(part.rows for part in parts), head)
 
 
 def _stacked(pieces: list[Column], decimal: str | None) -> Column:

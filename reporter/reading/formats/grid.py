@@ -1,6 +1,6 @@
 """Finding the table in a grid of cells: the header below any title, and the rows that hold no record."""
 
-import math
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from statistics import median_high
@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporter import limits
-from reporter.errors import InputError
+from reporter.errors import InputError, quoted
 from reporter.reading import names
+from reporter.reading.formats.summary_rows import note_rows, summary_rows
 from reporter.reading.table import cells
 from reporter.reading.table.base import LINE, Origin
 from reporter.reading.table.cells import Column, looks_like_number
@@ -19,6 +19,10 @@ from reporter.summaries.batch import Array
 from reporter.wording import phrase, rows_phrase
 
 MOST_TITLE_ROWS = 50
+HEAD_ROWS = 300
+# Under the names, Orange writes a row of types and a row of roles.
+_ORANGE_TYPE = re.compile(r"continuous|discrete|string|text|time|[cdst]?|.* .*")
+_ORANGE_ROLE = re.compile(r"((class|meta|weight|ignore|[cmwi]|\S+=\S+)( |$))*")
 Grid = Sequence[Sequence[str]]
 
 
@@ -32,6 +36,7 @@ class Hints:
     encoding: str | None = None
     decimal: str | None = None
     sheet: str | None = None
+    delimiter: str | None = None
 
     def known_names(self, row: Sequence[str]) -> int:
         texts = [cell for cell in row[:200] if cell.strip() and not looks_like_number(cell)]
@@ -47,6 +52,10 @@ def find_header(grid: Grid, hints: Hints, origin: Origin) -> tuple[list[str], in
     rows = [(place, row) for place, row in enumerate(grid[:200]) if _filled(row)]
     if not rows:
         raise InputError(f"{origin.name} is empty. Save it again with a header and its rows.")
+    if _is_orange(grid):
+        origin.first_line = 4
+        origin.skipped.append(phrase("{rows} of column types and roles", rows=rows_phrase(2)))
+        return list(grid[0]), 3
     usual = median_high(_filled(row) for _, row in rows)
     # A header may leave the cell above the row labels empty.
     widths = [_filled(row) + (len(row) == usual and not row[0].strip()) for _, row in rows]
@@ -70,7 +79,15 @@ def find_header(grid: Grid, hints: Hints, origin: Origin) -> tuple[list[str], in
         origin.first_line = place + 2
     if above := sum(at < place for at, _ in rows):
         origin.skipped.append(phrase("{rows} above the header", rows=rows_phrase(above)))
+    if any(re.match(r"[cm][CDST]#", cell) for cell in header):  # Orange's type and role, before the name
+        header = [re.sub(r"^[cmi]?[CDST]?#", "", cell) for cell in header]
     return list(header), origin.first_line - 1
+
+
+def _is_orange(grid: Grid) -> bool:
+    if len(grid) < 4 or len(grid[1]) < 2 or not {"continuous", "discrete", "class", "meta"} & {*grid[1], *grid[2]}:
+        return False
+    return all(map(_ORANGE_TYPE.fullmatch, grid[1])) and all(map(_ORANGE_ROLE.fullmatch, grid[2]))
 
 
 def _is_record(row: Sequence[str], below: Grid) -> bool:
@@ -101,36 +118,31 @@ def record_rows(columns: dict[str, Column], origin: Origin) -> Array | None:
     if len(empty):
         origin.skipped.append(phrase("{rows} with nothing in them", rows=rows_phrase(len(empty))))
     keep = np.delete(np.arange(size), empty)
-    if len(columns) > 1 and len(keep) > 2 and len(totals := _total_rows(columns, keep, origin.decimal)):
-        origin.skipped.append(phrase("{rows} of totals", rows=rows_phrase(len(totals))))
-        origin.remarks.append(
-            phrase("Left out of {file}: {rows} of totals.", file=origin.name, rows=rows_phrase(len(totals)))
+    if len(columns) > 1 and len(keep) > 2:
+        notes = note_rows(columns, keep)
+        keep = keep[: len(keep) - notes]
+        totals, doubtful = summary_rows(columns, keep, origin.decimal)
+        keep = np.setdiff1d(keep, totals, assume_unique=True) if len(totals) else keep
+        left_out = (
+            [phrase("{rows} of totals or other statistics", rows=rows_phrase(len(totals)))] if len(totals) else []
         )
-        keep = np.setdiff1d(keep, totals, assume_unique=True)
+        left_out += [phrase("{rows} of notes under the table", rows=rows_phrase(notes))] if notes else []
+        origin.skipped += left_out
+        origin.remarks += [phrase("Left out of {file}: {what}.", file=origin.name, what=what) for what in left_out]
+        origin.remarks += [
+            phrase(
+                "The row {label} of {file} does not sum up the others, so it counts as a record.",
+                label=quoted(label),
+                file=origin.name,
+            )
+            for label in doubtful
+        ]
     return None if len(keep) == size else keep
 
 
-def _total_rows(columns: dict[str, Column], rows: Array, decimal: str | None) -> Array:
-    """A last row of totals, labelled or not, and the subtotals that a spreadsheet puts above it."""
-    for column in columns.values():
-        label = column[int(rows[-1])].as_py()
-        if names.is_total(label) and pc.sum(pc.equal(column, label)).as_py() == 1:
-            is_subtotal = pc.match_substring_regex(cells.texts(column), names.SUBTOTAL, ignore_case=True)
-            return np.union1d(np.flatnonzero(is_subtotal.to_numpy(zero_copy_only=False)), rows[-1:])
-    return rows[-1:] if _is_sum(columns, int(rows[-1]), decimal) else rows[:0]
-
-
-def _is_sum(columns: dict[str, Column], last: int, decimal: str | None) -> bool:
-    """Whether two or more cells of the last row are numbers, and each is the sum of its column."""
-    numeric = 0
-    for column in sorted(columns.values(), key=cells.is_text):
-        if looks_like_number(str(column[last].as_py())):
-            values = cells.numbers(column.slice(0, last + 1), decimal).values
-            above = values[:-1][np.abs(values[:-1]) <= limits.MAGNITUDE]
-            if not math.isclose(values[-1], above.sum(), rel_tol=1e-3):
-                return False
-            numeric += bool(np.count_nonzero(above) > 2)
-    return numeric > 1
+def head_of(columns: dict[str, Column]) -> dict[str, Column]:
+    """A copy of the first rows, which does not keep the rest in memory."""
+    return {name: pa.concat_arrays([cells.single(each[:HEAD_ROWS])]) for name, each in columns.items() if name != LINE}
 
 
 def only(columns: dict[str, Column], keep: Array | None, origin: Origin) -> dict[str, Column]:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from reporter.errors import InputError
+from reporter.reading.formats.grid import HEAD_ROWS
 from reporter.reading.table import cells
 from reporter.reading.table.base import Origin
 from reporter.reading.table.cells import Column
@@ -57,14 +58,14 @@ def read_frame(data: Any, name: str, decimal: str | None) -> LocalTable:
     names = origin.name_columns(header)
     places = {column: place - len(index) for place, column in enumerate(names)}
 
-    def loader(wanted: list[str]) -> dict[str, Column]:
+    def loader(wanted: list[str], rows: slice = slice(None)) -> dict[str, Column]:
         at = [places[column] for column in wanted]
-        found = [column_of(data.iloc[:, n] if n >= 0 else list(index.values())[n]) for n in at]
+        found = [column_of(data.iloc[rows, n] if n >= 0 else list(index.values())[n][rows]) for n in at]
         return dict(zip(wanted, found, strict=True))
 
     texts = [column for column, kind in zip(names[len(index) :], data.dtypes, strict=True) if kind.kind == "O"]
     origin.decimal = decimal or text_decimal(column_of(data.iloc[:200, places[column]]) for column in texts[:50])
-    return LocalTable(origin, names, loader, len(data))
+    return LocalTable(origin, names, loader, len(data), lambda: loader(names, slice(HEAD_ROWS)))
 
 
 def _index_columns(data: Any) -> dict[str, Any]:
