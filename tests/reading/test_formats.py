@@ -10,6 +10,7 @@ import pandas as pd
 import polars
 import pyarrow as pa
 import pyarrow.parquet
+import pyreadstat
 import pytest
 import sigilyx
 
@@ -58,6 +59,27 @@ def yxdb(table):
     return "t.yxdb"
 
 
+def statistical(kind, name):
+    return lambda table: getattr(pyreadstat, f"write_{kind}")(table, name) or name
+
+
+def written(name, content):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+def arrow_stream(table):
+    with pa.ipc.new_stream("t.arrow", pa.table(table).schema) as stream:
+        stream.write(pa.table(table))
+    return "t.arrow"
+
+
+def orange(table, separator):
+    header, _, rows = table.to_csv(index=False, sep=separator).partition("\n")
+    types, roles = ["continuous"] * table.shape[1], ["meta", "class", *[""] * (table.shape[1] - 2)]
+    return written("t.tab", "\n".join([header, separator.join(types), separator.join(roles), rows]))
+
+
 WAYS = {
     "csv": text,
     "tsv": lambda t: text(t, "t.tsv", sep="\t"),
@@ -79,6 +101,25 @@ WAYS = {
     "padding": lambda t: text(t, edit=lambda s: s.replace(",", " , ")),
     "header case": lambda t: text(t.rename(columns={"actual": "ACTUAL"})),
     "gzip": packed,
+    **{kind: saved("to_csv", f"t.csv.{kind}", index=False) for kind in ("zip", "bz2", "xz")},
+    "zstd": lambda t: written("t.csv.zst", pa.compress(t.to_csv(index=False).encode(), "zstd", asbytes=True)),
+    "zipped json": saved("to_json", "t.json.zip", orient="records"),
+    "spaces": lambda t: text(t, sep=" "),
+    "spaces and quotes, as R writes": lambda t: text(t, sep=" ", quoting=2, index=True, index_label=False),
+    "printed": lambda t: written("t.txt", t.to_string()),
+    "printed without an index": lambda t: written("t.txt", t.to_string(index=False)),
+    "uneven runs of spaces": lambda t: text(t, edit=lambda s: s.replace(",", "   ")),
+    "long title": lambda t: text(t, edit=("word " * 40_000 + "\n").__add__),
+    "orange": lambda t: orange(t, ","),
+    "orange tab": lambda t: orange(t, "\t"),
+    "orange names": lambda t: text(t.rename(columns={"id": "mS#id", "actual": "cD#actual"})),
+    "feather": saved("to_feather", "t.feather"),
+    "arrow stream": arrow_stream,
+    "orc": saved("to_orc", "t.orc"),
+    "sas transport": statistical("xport", "t.xpt"),
+    "spss": statistical("sav", "t.sav"),
+    "stata": statistical("dta", "t.dta"),
+    "old stata": saved("to_stata", "t.dta", write_index=False),
     "workbook": workbook,
     "workbook with decimal commas typed among numbers": lambda t: workbook(
         formatted(t, lambda cell: cell if round(cell, 3) == cell else str(cell).replace(".", ","))
@@ -87,7 +128,7 @@ WAYS = {
     "json lines": saved("to_json", "t.jsonl", orient="records", lines=True, double_precision=15),
     **{
         f"json {o}": saved("to_json", "t.json", orient=o, double_precision=15)
-        for o in ("records", "columns", "split", "table")
+        for o in ("records", "columns", "index", "split", "table")
     },
     "folder": folder,
     "yxdb": yxdb,
@@ -107,13 +148,22 @@ def test_the_clean_tables_result(task, way):
 
 @pytest.mark.parametrize(
     ("encoding", "classes"),
-    [("cp932", ["継続する", "解約した"]), ("cp1252", ["fidèle", "résilié"]), ("utf-8", ["да", "нет"])],
+    [
+        ("cp932", ["継続する", "解約した"]),
+        ("cp1252", ["fidèle", "résilié"]),
+        ("cp949", ["긍정", "부정", "중립"]),
+        ("gbk", ["正面", "负面", "中性"]),
+        ("cp1251", ["плохо", "средне", "хорошо"]),
+        ("utf-8", ["да", "нет"]),
+    ],
 )
 @pytest.mark.parametrize("plain_rows", [0, 20_000])
 def test_encodings_are_detected_however_late_they_show(encoding, classes, plain_rows):
     labels = ["other"] * plain_rows + classes * 20
     result = reporter.compare(text(pd.DataFrame({"actual": labels, "predicted": labels}), encoding=encoding))
     assert set(result.comparison.classes) - {"other"} == set(classes)
+    remarks = [notice.text for notice in result.notices if "--encoding" in notice.text]
+    assert [classes[0] in remark for remark in remarks] == [True] * (encoding != "utf-8")
 
 
 @pytest.mark.parametrize("name", ["é", "sí", "€", "élevé", "£", "犬"])
