@@ -13,8 +13,10 @@ from reporter.options import Options, options_from
 from reporter.output.files import check_outputs, read_bytes, refuse_overwriting, write_all
 from reporter.parallel import in_background
 from reporter.progress import stage
-from reporter.reading.predictions import Predictions, read
-from reporter.reading.sources import Opener, is_on_spark, is_path, items_of, open_locally
+from reporter.reading.execute.run import Predictions, execute
+from reporter.reading.plan import Plan
+from reporter.reading.rules.order import plan_for
+from reporter.reading.sources import Opener, Source, is_on_spark, is_path, items_of, open_locally, open_sources
 from reporter.result import Result
 from reporter.saved import from_json
 
@@ -42,21 +44,22 @@ class Review:
         given = [*(data for _, data in self.items), self.truth, self.options.notes, self.options.theme, config]
         self.inputs = tuple(Path(os.path.abspath(each)) for each in given if is_path(each))
 
-    def read(self) -> Predictions:
+    def plan(self) -> tuple[Plan, list[Source]]:
+        stage("reading")
         opener: Opener = open_locally
         every = [*(data for _, data in self.items), self.truth]
         if self.options.spark or any(map(is_on_spark, every)):
             from reporter.spark.session import spark_opener
 
             opener = spark_opener(self.options.spark, every)
-        return read(self.items, self.truth, self.arrays, self.options, opener)
+        return plan_for(open_sources(self.items, self.truth, self.arrays, self.options, opener), self.options)
 
     def compare(self) -> tuple[Comparison, Predictions]:
         """Writes nothing."""
         notes = _notes(Path(self.options.notes)) if self.options.notes else None
         # The analysis loads scipy, which takes as long as reading a large file, so the two overlap.
         loading = in_background(import_module, "reporter.analysis.assemble")
-        predictions = self.read()
+        predictions = execute(*self.plan(), self.options)
         return loading.result().analyse(predictions, self.options, notes), predictions
 
     def run(self, outputs: list[str], helper: Executor | None = None) -> Result:

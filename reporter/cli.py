@@ -1,13 +1,20 @@
 """The command. It imports little until the arguments have been parsed, so that `--help` is instant."""
 
 import argparse
+import os
+import shlex
+import subprocess
 from collections.abc import Iterable, Sequence
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from reporter.errors import InputError
 from reporter.options import DECLARED, GROUPS, LOOKS, flag
+from reporter.output.escaping import printable
 from reporter.streams import say, warn
 from reporter.version import VERSION
+
+if TYPE_CHECKING:
+    from reporter.reading.plan import Answer, Question
 
 BAD_INPUT, INTERRUPTED = 2, 130
 OUTPUT_HELP = "write this file: .html, .pdf, .json, .xlsx, .csv or .md; repeatable (default: report.html)"
@@ -77,13 +84,30 @@ def _run(command: str, values: dict[str, Any], is_own_process: bool) -> int:
         return getattr(commands, command)(**values, **({"helper": helper} if command == "compare" else {}))
 
 
+def _asked(questions: Sequence["Question"], arguments: Sequence[str]) -> str:
+    """Each question with its answers, and then the whole command that gives the likeliest of each."""
+    from reporter.wording import Language
+
+    typed = subprocess.list2cmdline if os.name == "nt" else shlex.join
+
+    def words(answer: "Answer") -> list[str]:
+        # argparse would take a value such as -1=0 for an option.
+        pairs = [[f"{option}={value}"] if value.startswith("-") else [option, value] for option, value in answer]
+        return [word for pair in pairs for word in pair if word]
+
+    lines = []
+    for question in questions:
+        lines += [Language("en").tell(question.text), *(f"    {typed(words(each))}" for each in question.answers)]
+    likeliest = [word for question in questions for word in words(question.answers[0])]
+    lines += ["With the first answer, the command is:", f"    {typed(['reporter', *arguments, *likeliest])}"]
+    return "\n".join(map(printable, lines))
+
+
 def main(arguments: Sequence[str], is_own_process: bool = False) -> int:
     try:
         return _run(*_parse(arguments), is_own_process)
     except InputError as error:
-        from reporter.output.escaping import printable
-
-        warn(printable(str(error)))
+        warn(_asked(error.questions, arguments) if error.questions else printable(str(error)))
         return BAD_INPUT
     except MemoryError:
         warn("There is not enough memory for this comparison. Use fewer models or segments, or give --spark.")

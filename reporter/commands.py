@@ -15,9 +15,12 @@ from reporter.options import options_from
 from reporter.output import terminal
 from reporter.output.escaping import printable
 from reporter.output.files import check_outputs, write_all
+from reporter.reading.execute.account import role_words
+from reporter.reading.execute.run import execute
 from reporter.result import Result
 from reporter.streams import say, warn
 from reporter.verify.check import Outcome
+from reporter.wording import Language, phrase
 
 DONE, MISMATCH, NOT_MET = 0, 1, 3
 DEFAULT_OUTPUT = ["report.html"]
@@ -38,23 +41,27 @@ def compare(
     review = _review(files, config, options)
     with progress.shown():
         result = review.run(out or review.outputs or DEFAULT_OUTPUT, helper)
-    _tell(result.notices)
     say(terminal.summary(result.comparison))
+    _tell(result.notices)
     return DONE if result.passed else NOT_MET
 
 
 def inspect(files: list[str], config: str | None, **options: Any) -> int:
+    """Where a question is open, it shows the plan that the likeliest answers give, and then asks."""
     review = _review(files, config, options)
     with progress.shown():
-        predictions = review.read()
+        plan, sources = review.plan()
+    _ = Language(review.options.lang)
+    for number, source in enumerate(sources):
+        own = [(a.column, role_words(a), a.why) for a in plan.assignments if a.source == number]
+        own += [(c, phrase("unused"), phrase("nothing gives it a role")) for c in plan.free(number, source.table)]
+        place = {column: at for at, column in enumerate(source.table.columns)}
+        say(terminal.column_roles(source.table.name, sorted(own, key=lambda row: place[row[0]]), _))
+    with progress.shown():
+        predictions = execute(plan, sources, review.options)
+    positive = plan.classes.names[plan.positive] if plan.task == "binary" else None
+    say(terminal.account(predictions.inputs(), predictions.rules, plan.task, plan.classes.names, positive, _))
     _tell(predictions.notices)
-    setup = predictions.setup
-    positive = setup.classes[setup.positive] if setup.task == "binary" else None
-    say(
-        terminal.account(
-            predictions.inputs(), predictions.rules, setup.task, setup.classes, positive, review.options.lang
-        )
-    )
     return DONE
 
 

@@ -177,9 +177,10 @@ class Segment(Record, frozen=True):
     levels: list[Level]
 
 
-class Role(Record, frozen=True):
+class ColumnRole(Record, frozen=True):
     column: str
     role: Phrase
+    model: str | None = None
 
 
 class Input(Record, frozen=True):
@@ -192,7 +193,7 @@ class Input(Record, frozen=True):
     rows_read: int
     rows_used: int
     left_out: list[Phrase]
-    roles: list[Role]
+    roles: list[ColumnRole]
     ignored: list[str]
 
 
@@ -219,6 +220,7 @@ class Comparison(Record, frozen=True, kw_only=True):
     options: dict[str, Any]
     notes: str | None
     task: Literal["binary", "multiclass", "regression"]
+    actual: str | None = None  # the column of true values
     rows: int
     classes: list[str]
     class_counts: list[int | float]

@@ -1,10 +1,18 @@
 """The one exception that bad input raises."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from reporter.reading.plan import Question
 
 
 class InputError(ValueError):
     """Input or options that cannot be used. The message names the place, the cause and the way out."""
+
+    def __init__(self, message: str, questions: Sequence["Question"] = ()) -> None:
+        super().__init__(message)
+        self.questions = list(questions)  # where the data can be read in several ways
 
 
 def quoted(text: object) -> str:

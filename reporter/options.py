@@ -40,7 +40,11 @@ class Options:
     predicted: tuple[str, ...] = _option(
         COLUMNS, "[NAME=]COLUMNS", "one model's column, comma list or glob; repeat per model", ()
     )
-    model_column: str | None = _option(COLUMNS, "COLUMN", "names the model in a table with a row per record and model")
+    model_column: tuple[str, ...] = _option(
+        COLUMNS, "COLUMN", "names the model in a table with a row per record and model; repeatable", ()
+    )
+    ignore: tuple[str, ...] = _option(COLUMNS, "COLUMNS", "columns that have no role: a name, comma list or glob", ())
+    where: tuple[str, ...] = _option(COLUMNS, "'COLUMN=A,B'", "keep only these rows; also != < <= > >=; repeatable", ())
     weight: str | None = _option(COLUMNS, "COLUMN", "row weights")
     segment: tuple[str, ...] = _option(COLUMNS, "COLUMN", "also give results for each level; repeatable", ())
     cluster: str | None = _option(COLUMNS, "COLUMN", "marks rows that are not independent, such as one customer's")

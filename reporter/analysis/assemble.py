@@ -21,7 +21,7 @@ from reporter.inference.verdict import Evidence, verdict
 from reporter.metrics import METRICS
 from reporter.options import Options
 from reporter.progress import stage
-from reporter.reading.predictions import Predictions
+from reporter.reading.execute.run import Predictions
 from reporter.summaries.batch import Scope
 from reporter.summaries.classification import ClassSummary, summarise_classes
 from reporter.summaries.regression import NumberSummary, summarise_numbers
@@ -77,6 +77,7 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         options=options.on_record(),
         notes=notes,
         task=setup.task,  # type: ignore[arg-type]
+        actual=predictions.actual,
         rows=whole.census.rows,
         classes=setup.classes,
         class_counts=list(map(count, whole.census.class_weights.tolist())),

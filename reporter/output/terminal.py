@@ -3,11 +3,13 @@
 import unicodedata
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from reporter.comparison import Comparison, Input, Rule
 from reporter.output.escaping import printable
 from reporter.output.tables.measures import headline
 from reporter.output.view import TASKS, View, input_facts, input_name
-from reporter.wording import Language
+from reporter.wording import Language, Phrase, enumeration
 
 
 def _width(text: str) -> int:
@@ -26,8 +28,24 @@ def _aligned(rows: Sequence[Sequence[str]], left: int) -> list[str]:
     return lines
 
 
+def _reading(view: View) -> list[str]:
+    """The truth's column and each model's, so that a wrong reading shows before any figure does."""
+    _, result = view._, view.result
+    holders = (each for each in result.inputs if any(r.column == result.actual and not r.model for r in each.roles))
+    rows = [[_("True values"), result.actual or "", next((each.name for each in holders), "")]]
+    for each in result.inputs:
+        for model in dict.fromkeys(role.model for role in each.roles if role.model):
+            columns = enumeration([role.column for role in each.roles if role.model == model])
+            rows.append([model, _.tell(columns), input_name(each)])
+    return (
+        [*_aligned([[f"{what}:", columns, f"({file})"] for what, columns, file in rows], 3), ""]
+        if result.actual
+        else []
+    )
+
+
 def summary(result: Comparison) -> str:
-    """The headline table, with the primary metric's interval, then the verdict and the findings."""
+    """How the data was read, the headline table with the primary metric's interval, the verdict and the findings."""
     view = View(result)
     _, table = view._, headline(view)
     heads = [name.rstrip("↑↓\xa0") + " " for name in table.columns]
@@ -38,18 +56,33 @@ def summary(result: Comparison) -> str:
     said = [result.verdict.text, *(f"- {finding.text}" for finding in view.findings)]
     said += [text for _met, text in view.requirements()]
     facts = printable("   ".join(f"{label}: {text}" for label, text in view.facts()[1:]))
-    lines = [facts, "", *_aligned(rows, 1), *[_("* the best in its column")] * (len(result.models) > 1), ""]
+    lines = [
+        *_reading(view),
+        facts,
+        "",
+        *_aligned(rows, 1),
+        *[_("* the best in its column")] * (len(result.models) > 1),
+        "",
+    ]
     return "\n".join([*lines, *map(printable, said)]).replace("−", "-")
 
 
+def column_roles(name: str, roles: Sequence[tuple[str, Phrase, Phrase]], _: Language) -> str:
+    rows = [
+        [" ", _("Column"), _("Role"), _("Reason")],
+        *([" ", column, _.tell(role), _.tell(why)] for column, role, why in roles),
+    ]
+    return "\n".join([printable(name), *_aligned(rows, 4), ""])
+
+
 def account(
-    inputs: Sequence[Input], rules: Sequence[Rule], task: str, classes: Sequence[str], positive: str | None, lang: str
+    inputs: Sequence[Input], rules: Sequence[Rule], task: str, classes: Sequence[str], positive: str | None, _: Language
 ) -> str:
-    _, lines = Language(lang), []
+    lines = []
     for each in inputs:
         parts = [
             [" ", "" if at else label, part]
-            for label, text in input_facts(each, _)
+            for label, text in input_facts(replace(each, roles=[], ignored=[]), _)
             for at, part in enumerate(text.split("; "))
         ]
         lines += [printable(input_name(each)), *_aligned(parts, 3), ""]

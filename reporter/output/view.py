@@ -12,7 +12,7 @@ from reporter.wording import Language, enumeration, phrase, rows_phrase
 
 MOST_FINDINGS = 5
 ON_PAGE_ONE = (
-    *("rows_lacking", "rows_left_out", "row_order", "unused_weights", "whole_numbers"),
+    *("rows_lacking", "rows_left_out", "row_order", "unused_weights", "whole_numbers", "unseen_classes"),
     *("no_primary_metric", "clusters", "serial_correlation"),
 )
 OUTCOMES = {

@@ -11,6 +11,25 @@ from reporter.reading import names
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},000")
 _WEKA = re.compile(r"(\d+):(.+)")
+TRUE = {"1", "yes", "y", "t", "positive", "pos", "+", "ja", "oui", "si", "sí", "sim", "はい", "あり", "有", "陽性"}
+FALSE = {"0", "-1", "no", "n", "f", "negative", "neg", "nein", "non", "não", "いいえ", "なし", "無", "陰性"}
+_EVENTS = {
+    "yes",
+    "bad",
+    "default",
+    "defaulted",
+    "fraud",
+    "fraudulent",
+    "churn",
+    "churned",
+    "spam",
+    "malignant",
+    "event",
+}
+_UNEVENTFUL = {
+    *("normal", "healthy", "benign", "control", "negative", "none", "ok", "good", "legit", "legitimate", "ham"),
+    *("creditworthy", "compliant", "performing", "paid", "safe", "valid", "正常"),
+}
 
 
 def spelling(text: str) -> str:
@@ -29,13 +48,14 @@ def loose(text: str) -> str:
     return f"{float(text):.15g}" if _NUMBER.fullmatch(text) and len(text) < 16 else text
 
 
-def _without_index(text: str) -> str:
+def label_key(text: str) -> str:
+    """Also without the number in Weka's `1:yes`."""
     return loose(weka[2] if (weka := _WEKA.fullmatch(text.strip())) else text)
 
 
 def _mangled(text: str) -> str:
     """As R, SAS or Alteryx may have written a class into a column's name."""
-    return re.sub(r"^x(?=\d)", "", "".join(names.words(text)))
+    return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]", "", names.folded(text)))
 
 
 def is_missing(text: str) -> bool:
@@ -59,13 +79,18 @@ class Classes:
     def __init__(self, class_names: Iterable[str], renamed: Mapping[str, str]) -> None:
         self.names, self.renamed = in_order(class_names), renamed
         self._ways: list[tuple[Callable[[str], str], dict[str, int]]] = []
-        for key, own_key in ((exact, exact), (loose, loose), (_without_index, loose), (_mangled, _mangled)):
+        for key, own_key in ((exact, exact), (loose, loose), (label_key, loose), (_mangled, _mangled)):
             keys = [own_key(name) for name in self.names]
             uses = Counter(keys)
             self._ways.append((key, {each: code for code, each in enumerate(keys) if uses[each] == 1 and each}))
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @property
+    def are_two(self) -> bool:
+        """At most two, leaving aside NA and its like, which may yet turn out to be missing values."""
+        return 0 < sum(not is_missing(name) for name in self.names) <= 2
 
     def code(self, text: str, in_column_name: bool = False, rename: bool = True) -> int | None:
         if rename:
@@ -135,10 +160,23 @@ def settled(named: Mapping[str, str], counts: Mapping[str, int], predicted: Coll
 
 def true_class(classes: Sequence[str]) -> int | None:
     """The place of the 1, true or yes among two classes of that kind."""
-    for code, name in enumerate(classes):
-        if loose(name) in names.TRUE and loose(classes[1 - code]) in names.FALSE:
-            return code
-    return None
+    pairs = enumerate(zip(classes, classes[::-1], strict=True) if len(classes) == 2 else ())
+    return next((code for code, (one, other) in pairs if loose(one) in TRUE and loose(other) in FALSE), None)
+
+
+def event_class(classes: Sequence[str]) -> int | None:
+    """The place of the event among two classes: `fraud`, or `defect` beside `no_defect` or `normal`."""
+    first, second = map(_mangled, classes)
+    for code, (one, other) in enumerate([(first, second), (second, first)]):
+        if re.fullmatch(f"(not?|non|un|in|ab|without){re.escape(one)}", other):
+            return 1 - code if one in _UNEVENTFUL else code
+    ranks = [_eventfulness(name) for name in classes]
+    return None if ranks[0] == ranks[1] else ranks.index(max(ranks))
+
+
+def _eventfulness(name: str) -> int:
+    is_negated = names.words(name)[:1] in (("no",), ("not",), ("non",))
+    return 1 if _mangled(name) in _EVENTS else -1 if is_negated or _mangled(name) in _UNEVENTFUL else 0
 
 
 def opposite(name: str) -> str | None:

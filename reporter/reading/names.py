@@ -1,9 +1,84 @@
-"""The usual names of columns and classes."""
+"""What a column's name proposes. A name is split into words once, and the words are matched."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from enum import Enum, auto
 from functools import lru_cache
+
+
+class Word(Enum):
+    TRUTH = auto()
+    PREDICTION = auto()
+    PROBABILITY = auto()
+    SCORE = auto()  # often a feature's too
+    CONFIDENCE = auto()  # counts only beside a label that it fits
+    LABEL = auto()  # the truth or a prediction
+    FILLER = auto()
+    DERIVED = auto()  # worked out from a prediction
+    SETTING = auto()  # tells models apart
+
+
+def _any_of(patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns.split()))
+
+
+# The first that matches counts. Accents are taken off before. Chinese and Japanese have no gaps between words.
+_WORDS = {
+    Word.DERIVED: _any_of(
+        "lower upper lwr upr lo hi percentile decile quantile rank band bucket std stddev sd variance ci interval "
+        "erro?r?s? erreur fehler hata resid(u.*)?s? diff(erence)? delta selisih loss accuracy (in)?correct hit match "
+        "ape mae mse rmse threshold sai.so .*(誤差|误差|残差|正确).*"
+    ),
+    Word.PROBABILITY: _any_of("y?prob(a|as|s|abil.*)? logits? softmax wahrscheinlichkeit .*(確率|概率|확률|вероятн).*"),
+    Word.PREDICTION: _any_of(
+        "[a-z]*pred(s|ict|icts|icted|ictions?)? pred(icc.*|ich.*|icao|icoes|iksi|it[aoe]?|izion.|ykcja) "
+        "prev(is(?!ou).*|u) y?hat forecast(s|ed)? fcst fitted estimat(ed?|ion) estimad[ao] tahmin.* vorhersage "
+        "(pro|pre)g?n[oó]s(e|es|tico|tiziert) prognoza voorspel.* du.(bao|đoan) "
+        ".*(予測|预测|預測|예측|прогноз|предск|חזוי|תחזית).*"
+    ),
+    Word.TRUTH: _any_of(
+        "actuals? y?true y?test(?<=ytest) truth groundtruth gt gold targets? obs observ(ed|ad[ao]) measured "
+        "real(e|es)? reell?e? aktual gercek verdad(er|eir)[ao] wahr tatsachlich thuc.te "
+        ".*(実績|正解|実測|目的変数|真实|真值|实际|标注|실제|정답|факт|истин).*"
+    ),
+    Word.SCORE: _any_of("scores? scored .*スコア"),
+    Word.CONFIDENCE: _any_of("p pd conf confidence certainty likelihood risk .*(置信度|信頼度)"),
+    Word.LABEL: _any_of("labels? y class(es)? outcome response expected"),
+    Word.FILLER: _any_of("values? valor nilai hasil of ground"),
+    Word.SETTING: _any_of("model(s|o|e|l)? algo(rithm)? learner method estimator classifier wflow config モデル 模型"),
+}
+PREDICTS = {Word.PREDICTION, Word.PROBABILITY, Word.SCORE}
+_WORD = re.compile(r"(?i:thực tế|dự báo|dự đoán|sai số)|\d+|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+")
+
+_ID = _any_of(
+    "ids? uuid guid key index idx row row_?(index|number|num|no|names?) .+_(ids?|uuid|idx|index) id_.+ .*[^a-z]id "
+    "(row|record|case|sample|subject|patient|customer|cust|client|user|member|person|passenger|employee|student"
+    "|account|loan|policy|claim|order|transaction|app|application|store|item|product|session|image|doc)(id|_no|_number)"
+)
+_NOT_A_ROW_ID = _any_of("(model|run|fold|experiment|trial|wflow|class|label|.*_label|.*_class)_?(ids?|idx|index)")
+_INDEX = _any_of(r"unnamed:[_\d]+ index_level_\d+ \d*_?\.\.\.\d+ c0")
+_TIMES = [
+    _any_of("timestamp date_?time time date ds 日時 日付"),
+    _any_of(
+        ".+_(date|timestamp|datetime) date_.+ minute day week month year_?(month|week) yyyymm quarter period year 年月"
+    ),
+]
+_RESAMPLING = _any_of(
+    r"k?fold(_?(id|index|idx|no))? cv_?fold resample rep(eat|etition)? (run|trial)(_?id)? seed iter(ation)?"
+)
+_BOOKKEEPING = _any_of(
+    "split set sample partition usage (sample_|case_)?weights? hour cutoff is_?(train|test|valid|holdout).* "
+    "notes? remarks? comments? name description memo 備考 (model|experiment|wflow)_?id"
+)
+_SAMPLE = _any_of("(data_?)?(split|set|sample|partition)(_?(type|name|flag))? usage")
+_TRAINING_FLAG = _any_of("is_?train(ing)?")
+_WEIGHT = _any_of("(sample|sampling|case|row|obs|instance|survey)_?(weights?|wg?t)")
+_FOLD = _any_of(r"(fold|resample|repeat|bootstrap|slice)_?\d+")
+
+MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", "nat", "?", ".", "-"}
+TRAINING = {"train", "training", "in-sample"}
+DEVELOPMENT = TRAINING | {"dev", "development", "build", "in-time", "reference", "baseline"}
 
 
 @lru_cache(1 << 16)
@@ -12,87 +87,81 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def _snake(name: str) -> str:
-    return re.sub(r"[ .\-]+", "_", folded(name)).strip("_")
-
-
-def _any_of(patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns.split()))
-
-
-# A name of the second kind is the truth only where none of the first is there.
-_ACTUAL = _any_of(
-    "actuals? y_?true y_?test truth ground_?truth targets? obs observed true y_actual y_obs "
-    "(actual|true|observed|gold)_(label|class|value|y)s? 実績値? 正解(ラベル|値)? 実測値 目的変数"
-)
-_PERHAPS_ACTUAL = _any_of("labels? y class outcome response gold actual_.+ .+_actual true_.+ .+_true")
-_ID = _any_of(
-    "id uuid guid key index idx row row_?(index|number|num|no|names?) .+_(id|uuid) id_.+ .*[^a-z]id "
-    "(row|record|case|sample|subject|patient|customer|cust|client|user|member|person|passenger|employee|student"
-    "|account|loan|policy|claim|order|transaction|app|application|store|item|product|session|image|doc)id"
-)
-_NOT_A_ROW_ID = _any_of("(model|run|fold|experiment|trial|wflow)_?id")
-_INDEX = _any_of(r"unnamed:[_\d]+ __index_level_\d+__ \d*_?\.\.\.\d+ _c0")
-_TIMES = [
-    _any_of("timestamp date_?time time date ds 日時 日付"),
-    _any_of(".+_(date|timestamp|datetime) date_.+ minute day week month year_?month yyyymm quarter period year 年月"),
-]
-_BOOKKEEPING = _any_of(
-    "k?fold(_id)? cv_?fold resample rep(eat)? split set sample partition usage (sample_|case_)?weights? hour "
-    "is_?(train|test|valid|holdout).* (is_)?correct "
-    "notes? remarks? comments? name description memo 備考 (model|run|experiment|trial|wflow)_?id"
-)
-_SAMPLE = _any_of("(data_?)?(split|set|sample|partition)(_?(type|name|flag))? usage")
-_TRAINING_FLAG = _any_of("is_?train(ing)?")
-_WEIGHT = _any_of("(sample|sampling|case|row)_?weights?")
-_FOLD = _any_of(r"(fold|resample|repeat|bootstrap|slice)_?\d+")
-_MODEL_COLUMN = _any_of("model(_?(name|id))? algorithm learner method estimator classifier wflow_id config モデル")
-
-PROBABILITY_WORDS = {"prob", "probs", "proba", "probability", "probabilities", "確率"}
-SCORE_WORDS = PROBABILITY_WORDS | {"score", "scores", "logit", "スコア"}
-PREDICTION_WORDS = SCORE_WORDS | {
-    *("pred", "preds", "predict", "predicted", "prediction", "predictions", "ypred", "yhat", "hat"),
-    *("forecast", "fitted", "estimate", "label", "予測", "予測値", "予測確率"),
-}
-# What is worked out from a prediction, and is no model of its own.
-DERIVED_WORDS = {
-    *("lower", "upper", "lwr", "upr", "lo", "hi", "percentile", "decile", "rank", "band", "bucket"),
-    *("error", "err", "residual", "residuals", "resid", "accuracy"),
-}
-FILLER_WORDS = {"y", "class", "value", "p", "of"}
-
-MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", "nat", "?", ".", "-"}
-TRUE = {"1", "yes", "y", "t", "positive", "pos", "+", "ja", "oui", "si", "sí", "はい", "あり", "有", "陽性"}
-FALSE = {"0", "-1", "no", "n", "f", "negative", "neg", "nein", "non", "いいえ", "なし", "無", "陰性"}
-EVENTS = {"bad", "default", "defaulted", "fraud", "fraudulent", "churn", "churned", "spam", "malignant", "event"}
-TRAINING = {"train", "training", "in-sample"}
-DEVELOPMENT = TRAINING | {"dev", "development", "build", "in-time", "reference", "baseline"}
-TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean", "合計", "総計", "平均"}
-SUBTOTAL = r"(\s(total|average)|sub-?total|ergebnis|小計|集計):?$"
-
-
 @lru_cache(1 << 16)
 def squashed(name: str) -> str:
     """Also without the gaps between its words, so that `customer_id` is `CustomerID`."""
     return re.sub(r"(?<=[a-z])[ ._]+(?=[a-z])", "", folded(name))
 
 
-def actual_candidates(columns: Iterable[str]) -> list[str]:
-    columns = list(columns)
-    sure, perhaps = (
-        [name for name in columns if usual.fullmatch(_snake(name))] for usual in (_ACTUAL, _PERHAPS_ACTUAL)
-    )
-    return sure or perhaps
+def _snake(name: str) -> str:
+    return re.sub(r"[ .\-]+", "_", folded(name)).strip("_")
+
+
+@lru_cache(1 << 16)
+def words(name: str) -> tuple[str, ...]:
+    """Split at gaps, brackets, digits and changes of case."""
+    return tuple(map(folded, _WORD.findall(name)))
+
+
+@lru_cache(1 << 16)
+def kind_of(word: str) -> Word | None:
+    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded(word))))
+    return next((kind for kind, pattern in _WORDS.items() if pattern.fullmatch(bare)), None)
+
+
+@lru_cache(1 << 16)
+def kinds(name: str) -> frozenset[Word | None]:
+    """None stands for any word that we do not know."""
+    return frozenset(map(kind_of, words(name)))
+
+
+def is_actual(name: str) -> bool:
+    """`actual`, `y_true` or `Gold Label`: nothing in it but words for the truth."""
+    only_truth = Word.TRUTH in kinds(name) and kinds(name) <= {Word.TRUTH, Word.LABEL, Word.FILLER}
+    return only_truth or words(name) == ("y", "test")
+
+
+def may_be_actual(name: str) -> bool:
+    """`label`, `real_sales` or `Nilai Aktual`, but not `prob_true`."""
+    if is_actual(name) or (len(words(name)) == 1 and kinds(name) == {Word.LABEL}):
+        return True
+    ends = [kind_of(word) for word in words(name)[:1] + words(name)[-1:]]
+    says_more = kinds(name) & {Word.PREDICTION, Word.DERIVED} or (ends[:1] != [Word.TRUTH] and kinds(name) & PREDICTS)
+    return Word.TRUTH in ends and not says_more
+
+
+def is_prediction(name: str) -> bool:
+    is_runner_up = re.search(r"(?i)top.?([2-9nk]|1\d)(?![a-z])", name)
+    return bool(kinds(name) & PREDICTS) and not (Word.DERIVED in kinds(name) or may_be_actual(name) or is_runner_up)
+
+
+def stem(name: str) -> str:
+    """Without the usual words at its ends: `forest` of `y_pred_forest`, and `Blend(A+B)` of `pred_Blend(A+B)`."""
+    found = list(_WORD.finditer(name))
+    own = [
+        each for each in found if kind_of(each[0]) in (None, Word.SETTING, Word.DERIVED) or each[0] in ("risk", "pd")
+    ]
+    if not own:
+        return ""
+    start, end = own[0].start(), own[-1].end()
+    unclosed = name.count("(", start, end) + name.count("[", start, end) - len(re.findall(r"[)\]]", name[start:end]))
+    return name[start : end + max(unclosed, 0)]
+
+
+def holds_name(name: str, other: str) -> bool:
+    """Whether the words of the other name, less its usual ones, run through this name."""
+    part, whole = words(stem(other)), words(name)
+    return bool(part) and any(whole[at : at + len(part)] == part for at in range(len(whole)))
 
 
 def is_id(name: str) -> bool:
-    named_so = _ID.fullmatch(_snake(name)) or re.search(r"[a-z](Id|ID)$", name.strip())
+    named_so = _ID.fullmatch(_snake(name)) or re.search(r"[a-z](Id|ID)$|^ID[a-z]", name.strip())
     return bool(named_so) and not _NOT_A_ROW_ID.fullmatch(_snake(name)) and not is_index(name)
 
 
 def is_index(name: str) -> bool:
     """A column with no name of its own, as pandas and R save their row labels."""
-    return bool(_INDEX.fullmatch(_snake(name)))
+    return bool(_INDEX.fullmatch(_snake(name))) and name != "c0"
 
 
 def time_columns(columns: Iterable[str]) -> list[str]:
@@ -101,8 +170,13 @@ def time_columns(columns: Iterable[str]) -> list[str]:
     return [name for usual in _TIMES for name in columns if usual.fullmatch(_snake(name))]
 
 
+def is_resampling(name: str) -> bool:
+    return bool(_RESAMPLING.fullmatch(_snake(name)))
+
+
 def is_bookkeeping(name: str) -> bool:
-    return is_id(name) or is_index(name) or bool(time_columns([name]) or _BOOKKEEPING.fullmatch(_snake(name)))
+    kept_track = time_columns([name]) or is_resampling(name) or is_weight(name) or _BOOKKEEPING.fullmatch(_snake(name))
+    return is_id(name) or is_index(name) or bool(kept_track)
 
 
 def is_sample(name: str) -> bool:
@@ -125,30 +199,8 @@ def is_fold(cell: str) -> bool:
     return bool(_FOLD.fullmatch(_snake(cell)))
 
 
-def is_total(cell: object) -> bool:
-    return isinstance(cell, str) and folded(cell).rstrip(":") in TOTALS
-
-
-def names_a_model(name: str) -> bool:
-    return bool(_MODEL_COLUMN.fullmatch(_snake(name)))
-
-
-def words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", folded(name))
-
-
-def has_word(name: str, among: set[str]) -> bool:
-    return not among.isdisjoint(words(name))
-
-
-def numbers_a_class(name: str, target: str) -> bool:
-    """The 0 of `prob_0` or `class_0_score` is a class. That of `m0_prob` or `prob_v0` numbers a model."""
-    before = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\d[\d.]*\D*$", "", name)))
-    return not before or "=" in name or before[-1] in {*PREDICTION_WORDS, *FILLER_WORDS, "confidence", *words(target)}
-
-
 def is_known(name: str) -> bool:
     """A name that shows its row to be the header."""
-    parts = words(name)
-    is_prediction = 0 < len(parts) <= 3 and " " not in name.strip() and has_word(name, PREDICTION_WORDS)
-    return is_prediction or is_id(name) or bool(_ACTUAL.fullmatch(_snake(name)))
+    is_short = len(name) < 40 and len(words(name)) <= 4 and " " not in name.strip()
+    says_so = is_short and (kinds(name) & PREDICTS or {"label"} & set(words(name)))
+    return bool(says_so) or is_id(name) or (is_actual(name) and folded(name) not in ("real", "true"))

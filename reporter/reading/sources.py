@@ -1,43 +1,51 @@
-"""The user's data as a list of tables, each with the name that it was given."""
+"""The user's data as a list of tables: one for each file, frame or array, and for each model of a long table."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeGuard
 
 from reporter import limits
-from reporter.errors import InputError, listed, quoted
+from reporter.errors import InputError, quoted
 from reporter.options import Options
 from reporter.reading import names
+from reporter.reading.folders import model_files
 from reporter.reading.formats.files import read_path
 from reporter.reading.formats.grid import Hints
 from reporter.reading.formats.objects import ARRAY_COLUMN, is_frame, read_arrays, read_frame
 from reporter.reading.table.base import Table
-from reporter.wording import Phrase, phrase
+from reporter.reading.table.conditions import Among, Condition, condition_of, split_condition
+from reporter.reading.table.nested import unpacked
 
 Item = tuple[str | None, Any]  # the name that was given, and a path, a frame or an array
 Opener = Callable[[Any, str, Hints], Table]
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-_EXTENSIONS = _WORKBOOKS | {".csv", ".tsv", ".txt", ".gz", ".out", ".parquet", ".json", ".jsonl", ".yxdb"}
+_EXTENSIONS = _WORKBOOKS | {
+    *(".csv", ".tsv", ".txt", ".out", ".json", ".jsonl", ".parquet", ".feather", ".arrow", ".yxdb"),
+    *(".gz", ".zip", ".bz2", ".xz", ".zst", ".sas7bdat", ".xpt", ".sav", ".dta"),
+}
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Source:
     table: Table
     given_as: str | None = None
-    stem: str = ""
-    folder: str = ""
+    path: tuple[str, ...] = ("data",)  # its folders, and then its name without the extension
     predicts: bool = True  # false for the truth file, and for arrays given as options
     part: str | None = None  # its model, where a long table or a workbook holds several
     file: str | None = None  # that table's name
-    actual: str | None = None
-    ids: list[str] = field(default_factory=list)
-    roles: dict[str, Phrase] = field(default_factory=dict)
+    model_columns: tuple[str, ...] = ()
+    filtered: int = 0  # the rows that --where has taken out
+    conditions: tuple[Condition, ...] = ()  # those of --where that must wait for the join
 
-    def mark_ids(self, columns: list[str]) -> None:
-        self.ids = columns
-        self.roles = dict.fromkeys(columns, phrase("id")) | self.roles
+    @property
+    def kept(self) -> Table:
+        """The table as far as its own conditions keep it."""
+        table = self.table
+        for condition in self.conditions:
+            table = table.where([condition.column], condition)
+        return table
 
 
 def is_path(data: Any) -> TypeGuard[str | os.PathLike[str]]:
@@ -66,52 +74,78 @@ def open_locally(data: Any, name: str, hints: Hints) -> Table:
     return read_arrays({ARRAY_COLUMN: data}, name, hints.decimal)
 
 
+def _hints(options: Options) -> Hints:
+    as_text = [*options.id, *options.segment, *options.model_column, options.cluster]
+    predicted = [spec.rpartition("=")[2] for spec in options.predicted]
+    named = [*as_text, *predicted, options.actual, options.weight, options.time]
+    return Hints(
+        named={names.folded(name) for name in named if name},
+        as_text={names.folded(name) for name in as_text if name},
+        no_header=options.no_header,
+        encoding=options.encoding,
+        decimal=options.decimal,
+        sheet=options.sheet[0] if len(options.sheet) == 1 else None,
+        delimiter=options.delimiter,
+    )
+
+
 def open_sources(
-    items: list[Item], truth: Any, arrays: Mapping[str, Any], options: Options, opener: Opener
+    items: list[Item], truth: Any, arrays: Mapping[str, Any], options: Options, opener: Opener = open_locally
 ) -> list[Source]:
     """The truth comes first. `arrays` are options, such as `weight`, that were given as arrays."""
+    hints, sources = _hints(options), []
+    items = [each for item in items for each in _in_folder(item, truth, hints)]
     if not items:
         raise InputError("There is nothing to compare. Name at least one file of predictions.")
     check_model_count(len(items))
-    as_text = [*options.id, *options.segment, options.cluster, options.model_column]
-    named = [
-        *as_text,
-        options.actual,
-        options.weight,
-        options.time,
-        *(spec.rpartition("=")[2] for spec in options.predicted),
-    ]
-    hints = Hints(
-        {names.folded(name) for name in named if name},
-        {names.folded(name) for name in as_text if name},
-        options.no_header,
-        options.encoding,
-        options.decimal,
-        options.sheet[0] if len(options.sheet) == 1 else None,
-        options.delimiter,
-    )
-    sources = []
     if truth is not None:
         sources.append(Source(opener(truth, "truth", hints), predicts=False))
     if arrays:
         sources.append(Source(read_arrays(arrays, " and ".join(arrays), hints.decimal), predicts=False))
     for number, (given_as, data) in enumerate(items, 1):
-        stem, folder = "data" if len(items) == 1 else f"data {number}", ""
-        if is_path(data):
-            path = Path(os.path.abspath(data))
-            while path.suffix.lower() in _EXTENSIONS:
-                path = path.with_suffix("")
-            stem, folder = path.name, path.parent.name
+        path = _path_of(data) if is_path(data) else ("data" if len(items) == 1 else f"data {number}",)
         if len(options.sheet) > 1 and is_path(data) and Path(data).suffix.lower() in _WORKBOOKS:
-            tables = {sheet: opener(data, stem, replace(hints, sheet=sheet)) for sheet in options.sheet}
-            sources += _parts(Source(tables[options.sheet[0]], given_as, stem, folder), tables)
+            tables = {sheet: opener(data, path[-1], replace(hints, sheet=sheet)) for sheet in options.sheet}
+            sources += _parts(Source(tables[options.sheet[0]], given_as, path), tables)
         else:
-            sources += _by_model(Source(opener(data, given_as or stem, hints), given_as, stem, folder), options)
-    for source in sources:
-        if not source.table.rows:
-            raise InputError(f"{source.table.name} has no rows. Save it again with its rows.")
-    if options.model_column and not any(source.part for source in sources):
-        raise sources[-1].table.lacks(options.model_column, "--model-column")
+            sources.append(Source(opener(data, given_as or path[-1], hints), given_as, path))
+    if empty := [source.table.name for source in sources if not source.table.rows]:
+        raise InputError(f"{empty[0]} has no rows. Save it again with its rows.")
+    if len({type(source.table) for source in sources}) > 1:
+        raise InputError("Some of the data is on Spark and some is not. Give all of it as Spark data frames.")
+    sources = [replace(source, table=unpacked(source.table)) for source in sources]
+    for condition in options.where:
+        sources = _filtered(sources, condition, options.time_format)
+    return by_model(sources, options.model_column)
+
+
+def _in_folder(item: Item, truth: Any, hints: Hints) -> list[Item]:
+    files = model_files(Path(item[1]), hints) if is_path(item[1]) and os.path.isdir(item[1]) else []
+    others = [file for file in files if not (is_path(truth) and os.path.exists(truth) and file.samefile(truth))]
+    return [(item[0] and f"{item[0]} {_path_of(file)[-1]}", file) for file in others] or [item]
+
+
+def _path_of(data: Any) -> tuple[str, ...]:
+    path = Path(os.path.abspath(data))
+    while path.suffix.lower() in _EXTENSIONS:
+        path = path.with_suffix("")
+    return path.parts[1:]
+
+
+def _filtered(sources: list[Source], text: str, time_format: str | None) -> list[Source]:
+    """Where every table has the column, the rows go at once. Otherwise the first with it decides, after the join."""
+    name, sign, value = split_condition(text, [source.table for source in sources])
+    holders = {number: column for number, source in enumerate(sources) if (column := source.table.find(name))}
+    sources = list(sources)
+    for number, column in holders.items():
+        source = sources[number]
+        condition = condition_of(source.table, column, sign, value, time_format)
+        if not (kept := source.kept.where([column], condition)).rows:
+            raise InputError(f"--where {quoted(text)} leaves no row of {source.table.name}.")
+        if len(holders) < len(sources) or source.conditions:
+            sources[number] = replace(source, conditions=(*source.conditions, condition))
+            break
+        sources[number] = replace(source, table=kept, filtered=source.filtered + source.table.rows - kept.rows)
     return sources
 
 
@@ -122,39 +156,36 @@ def check_model_count(count: int) -> None:
         )
 
 
-def _by_model(source: Source, options: Options) -> list[Source]:
+def by_model(sources: list[Source], model_columns: Sequence[str]) -> list[Source]:
     """A long table, with a row per record and model, as a table per model."""
+    for name in model_columns:
+        if not any(source.predicts and source.table.find(name) for source in sources):
+            raise sources[-1].table.lacks(name, "--model-column")
+        sources = [part for source in sources for part in _by_level(source, name, len(model_columns) > 1)]
+        check_model_count(sum(source.predicts for source in sources))
+    return sources
+
+
+def _by_level(source: Source, name: str, says_column: bool) -> list[Source]:
     table = source.table
-    if not options.model_column or not (column := table.find(options.model_column)):
+    if not source.predicts or not (column := table.find(name)):
         return [source]
-    counts = table.profile(column).counts if table.rows else {}
-    if counts is None or len(counts) > limits.MODELS or "" in counts:
+    counts = table.profile(column).counts
+    if counts is None or len(counts) > limits.MODELS or ("" in counts and not says_column):
         cause = "is empty in some rows" if "" in (counts or ()) else f"has more than {limits.MODELS} different values"
         raise InputError(
             f"{table.name}: column {quoted(column)} {cause}, so it cannot name the models. Check --model-column."
         )
-    return _parts(source, {model: table.where(column, model) for model in counts}) or [source]
+    prefix = f"{column}=" if says_column and table.profile(column).is_numeric else ""
+    tables = {prefix + level: table.where([column], Among(column, [level])) for level in counts}
+    return _parts(replace(source, model_columns=(*source.model_columns, column)), tables)
 
 
 def _parts(whole: Source, tables: Mapping[str, Table]) -> list[Source]:
-    file = whole.table.name
-    for model, table in tables.items():
+    file = whole.file or whole.table.name
+    parts: list[Source] = []
+    for level, table in tables.items():
+        model = " ".join(filter(None, [whole.part, level]))
         table.origin.name = f"{file} ({model})"
-    return [Source(table, whole.given_as, whole.stem, whole.folder, part=m, file=file) for m, table in tables.items()]
-
-
-def refuse_long_table(source: Source, settings: Sequence[str]) -> None:
-    """Pooling the models of a long table would give one plausible, meaningless set of figures.
-
-    `settings` are columns that may tell models apart although their names do not say so.
-    """
-    table = source.table
-    for column in table.columns:
-        if (names.names_a_model(column) or column in settings) and column not in source.roles:
-            counts = table.profile(column).counts or {}
-            if 1 < len(counts) <= limits.MODELS and max(counts.values()) <= 1.2 * min(counts.values()):
-                raise InputError(
-                    f"{table.name} seems to hold a row per record and model: column {quoted(column)} has "
-                    f"{listed(counts)}. If so, give --model-column {quoted(column)}; if not, name the predictions with "
-                    "--predicted."
-                )
+        parts.append(replace(whole, table=table, part=model, file=file, filtered=0 if parts else whole.filtered))
+    return parts

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from reporter.errors import InputError
-from reporter.reading import names
 from reporter.reading.formats.dialect import HEAD_ROWS, dialect_of
 from reporter.reading.formats.files import refuse_delta_table
 from reporter.reading.formats.grid import Hints
+from reporter.reading.formats.summary_rows import is_total
 from reporter.reading.sources import Opener, is_on_spark, is_path, open_locally
 from reporter.reading.table.base import Origin, Table
 from reporter.reading.table.cells import decimal_mark
@@ -89,7 +89,7 @@ def _read_path(session: SparkSession, path: str, hints: Hints) -> SparkTable:
     strict = {"mode": "FAILFAST", "enforceSchema": False, "escape": '"', "encoding": encoding}
     frame = session.read.csv(path, sep=dialect.separator, header=origin.has_header, **strict)
     frame = frame.toDF(*(f"c{place}" for place in range(len(frame.columns)))).dropna("all").toDF(*frame.columns)
-    if dialect.skip > 1 or any(names.is_total(cell) for row in frame.tail(1) for cell in row):
+    if dialect.skip > 1 or any(is_total(cell) for row in frame.tail(1) for cell in row):
         raise InputError(
             f"{name} has lines above its header or a row of totals, which Spark cannot leave out. "
             "Remove them, or leave out --spark."

@@ -7,16 +7,17 @@ from functools import cached_property, reduce
 from typing import Self
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyspark.sql import DataFrame, functions
-from pyspark.sql.types import IntegralType, StringType, StructType
+from pyspark.sql.types import DoubleType, IntegralType, StringType, StructField, StructType
 
 from reporter.errors import InputError
 from reporter.reading.table import cells
-from reporter.reading.table.base import LINE, Decode, Origin, Repeat, Table, Total, joined_name
+from reporter.reading.table.base import HEAD_ROWS, LINE, SAMPLE_ROWS, Decode, Origin, Repeat, Table, Total, joined_name
 from reporter.reading.table.cells import Cells, Column
+from reporter.reading.table.keys import Key
 from reporter.spark.rows import SparkRows
 from reporter.spark.tree import spark_errors, summarise
+from reporter.summaries.batch import Array
 
 # Gives the columns asked for as c0, c1, ..., since Spark reads dots and backticks in a name as syntax.
 Selector = Callable[[Sequence[str]], DataFrame]
@@ -69,47 +70,91 @@ class SparkTable(Table):
         with spark_errors(self.name):
             return summarise(self.select(names), self.size[1], lambda chunk, _: {0: job(_cells(names, chunk))})[0]
 
-    def where(self, column: str, text: str) -> Self:
-        def matching(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            for batch in batches:
-                yield batch.filter(pc.equal(cells.texts(batch.columns[-1]), text))
+    @cached_property
+    def _sample(self) -> Cells:
+        """The only rows that reach the driver. They show what the columns are, and no figure comes from them."""
+        share = min(1.0, 1.1 * SAMPLE_ROWS / max(self.rows, 1))
+        frame = self.select(self.columns).sample(share, seed=0).limit(SAMPLE_ROWS)
+        with spark_errors(self.name):
+            chunks = summarise(frame, 1, lambda chunk, seed: {0: {seed: chunk}}).get(0, {})
+        if not chunks:
+            return dict.fromkeys(self.columns, pa.array([], pa.string()))
+        return _cells(self.columns, pa.concat_tables(chunks.values()))
+
+    def head(self) -> Cells:
+        return {name: column.slice(0, HEAD_ROWS) for name, column in self._sample.items()}
+
+    def sample_cells(self, column: str) -> Column:
+        return cells.single(self._sample[column])
+
+    def where(self, columns: Sequence[str], keeps: Callable[[Cells], Array]) -> Self:
+        def select(wanted: Sequence[str]) -> DataFrame:
+            frame, width = self.select([*wanted, *columns]), len(wanted)
+
+            def kept(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+                for batch in batches:
+                    yield batch.filter(keeps(_cells(columns, batch.select(range(width, batch.num_columns)))))
+
+            return frame.mapInArrow(kept, frame.schema).drop(*frame.columns[width:])
+
+        return type(self)(replace(self.origin), self.columns, select)
+
+    def unpack(self, packed: Sequence[str], names: list[str], unpacking: Callable[[Cells], Cells]) -> Self:
+        is_text = {name: cells.is_text(column) for name, column in unpacking(self.head()).items()}
 
         def select(wanted: Sequence[str]) -> DataFrame:
-            frame = self.select([*wanted, column])
-            return frame.mapInArrow(matching, frame.schema).drop(frame.columns[-1])
+            if not (new := [name for name in wanted if name in names]):
+                return self.select(wanted)
+            old = [*(name for name in wanted if name not in names), *packed]
+            frame = self.select(old)
+            kinds = dict(zip(old, (field.dataType for field in frame.schema.fields), strict=True))
+            kinds |= {name: StringType() if is_text[name] else DoubleType() for name in new}
 
-        return type(self)(replace(self.origin), [name for name in self.columns if name != column], select)
+            def unpacked(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+                for batch in batches:
+                    parts = unpacking(_cells(old, batch))
+                    own = dict(zip(old, batch.columns, strict=True))
+                    own |= {name: parts[name].cast(pa.string() if is_text[name] else pa.float64()) for name in new}
+                    yield pa.record_batch([own[name] for name in wanted], [f"c{n}" for n in range(len(wanted))])
 
-    def _has_whole_key(self, keys: Sequence[str]) -> bool:
-        return len(keys) == 1 and isinstance(self.select(keys).schema[0].dataType, IntegralType)
+            return frame.mapInArrow(
+                unpacked, StructType([StructField(f"c{n}", kinds[c]) for n, c in enumerate(wanted)])
+            )
 
-    def _keyed(self, keys: Sequence[str], columns: Sequence[str], is_whole: bool) -> DataFrame:
+        table = type(self)(self.origin, self._unpacked_columns(packed, names), select)
+        table.size = self.size
+        return table
+
+    def _has_whole_key(self, key: Key) -> bool:
+        return len(key.columns) == 1 and isinstance(self.select(key.columns).schema[0].dataType, IntegralType)
+
+    def _keyed(self, key: Key, columns: Sequence[str], is_whole: bool) -> DataFrame:
         """The columns, and then a column `key`. Whole numbers are left as they are, which Spark compares faster."""
-        frame, width = self.select([*columns, *keys]), len(columns)
+        frame, width = self.select([*columns, *key.columns]), len(columns)
         if is_whole:
             return frame.withColumnRenamed(frame.columns[-1], "key")
 
         def with_key(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             for batch in batches:
-                key = cells.key_texts([cells.plain(part) for part in batch.columns[width:]])
-                yield batch.select(range(width)).append_column("key", key.cast(pa.string()))
+                texts = cells.key_texts(key.cells([cells.plain(part) for part in batch.columns[width:]]))
+                yield batch.select(range(width)).append_column("key", texts.cast(pa.string()))
 
         return frame.mapInArrow(with_key, StructType(frame.schema.fields[:width]).add("key", StringType()))
 
-    def _uses(self, keys: Sequence[str]) -> DataFrame:
+    def _uses(self, key: Key) -> DataFrame:
         """Each `key` as text, with its `count` of rows."""
-        counted = self._keyed(keys, [], self._has_whole_key(keys)).groupBy("key").count()
+        counted = self._keyed(key, [], self._has_whole_key(key)).groupBy("key").count()
         return counted.withColumn("key", functions.coalesce(counted["key"].cast("string"), functions.lit("")))
 
     def distinct(self, column: str) -> tuple[int, int]:
         with spark_errors(self.name):
             rows, ids = (
-                self._uses([column]).where("key != ''").agg(functions.sum("count"), functions.count("*")).first()
+                self._uses(Key.of(column)).where("key != ''").agg(functions.sum("count"), functions.count("*")).first()
             )
         return rows or 0, ids
 
     @classmethod
-    def repeats(cls, tables: Sequence["SparkTable"], keys: Sequence[Sequence[str]]) -> list[Repeat | None]:
+    def repeats(cls, tables: Sequence["SparkTable"], keys: Sequence[Key]) -> list[Repeat | None]:
         found = []
         for table, key in zip(tables, keys, strict=True):
             with spark_errors(table.name):
@@ -118,9 +163,7 @@ class SparkTable(Table):
         return found
 
     @classmethod
-    def join(
-        cls, tables: Sequence["SparkTable"], columns: Sequence[Sequence[str]], keys: Sequence[Sequence[str]]
-    ) -> Self:
+    def join(cls, tables: Sequence["SparkTable"], columns: Sequence[Sequence[str]], keys: Sequence[Key]) -> Self:
         if len(tables) > 1 and not keys:
             raise InputError(
                 f"{tables[0].name} and {tables[1].name} share no id, and Spark keeps no row order, so their rows "

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,10 @@ class Model:
     # A score for the negative class is stored negated, which keeps its order exact where 1 - p would round.
     is_negated: bool = False
     cut: float | None = None  # positive from this value of `scaled` up
+
+    @property
+    def score_kind(self) -> Literal["probabilities", "scores"] | None:
+        return "probabilities" if self.has_probabilities else "scores" if self.has_scores else None
 
     def scaled(self, score: Array) -> Array:
         """A stored score as the positive class's probability, where it is one."""

@@ -19,6 +19,10 @@ OF_THE_FILE = ("name", "sha256")  # checked on their own
 
 def recompute(saved: Comparison, files: Sequence[tuple[Input, Path]]) -> Comparison:
     options = {name: value for name, value in saved.options.items() if name in ON_FIGURES}
+    if saved.version != VERSION:  # read as the report says that it was, whatever would be guessed or asked today
+        ignored = [column for each in saved.inputs for column in each.ignored if not column.startswith("… (+")]
+        used = {role.column for each in saved.inputs for role in each.roles}
+        options |= {"task": saved.task, "positive": saved.positive, "ignore": sorted(set(ignored) - used)}
     truth = next((file for each, file in files if each.is_truth), None)
     data = [(each.given_as, file) for each, file in files if not each.is_truth]
     return Review(data, None, options | {"truth": truth, "lang": saved.lang}).compare()[0]
@@ -32,7 +36,13 @@ def check_figures(saved: Comparison, again: Comparison) -> list[Check]:
         return [Check(Outcome.OK, f"All figures are reproduced by reporter {VERSION}.")]
     if saved.version == VERSION:
         return [Check(Outcome.CHANGED, _listed(changes))]
-    was, now = _point_values(saved), _point_values(again)
+    # An earlier release may have named the same models otherwise.
+    was, now = (
+        _point_values(saved, {}),
+        _point_values(
+            again, {} if set(again.models) == set(saved.models) else dict(zip(again.models, saved.models, strict=False))
+        ),
+    )
     if changes := list(_changes(was, {name: now.get(name) for name in was}, "")):
         advice = f"The report is from reporter {saved.version}; the changelog says what {VERSION} reads otherwise."
         return [Check(Outcome.CHANGED, f"{_listed(changes)} {advice}")]
@@ -57,7 +67,7 @@ def _all_figures(result: Comparison, metrics: Collection[str]) -> dict[str, Any]
     return parts
 
 
-def _point_values(result: Comparison) -> dict[str, float | None]:
+def _point_values(result: Comparison, renamed: dict[str, str]) -> dict[str, float | None]:
     """What no change of method may move. A value that was undefined claims nothing."""
     values: dict[tuple[str | None, ...], float | None] = {("rows",): result.rows}
     values |= {(r.model, r.metric, r.class_name, r.segment, r.level): r.value for r in result.metrics}
@@ -66,7 +76,8 @@ def _point_values(result: Comparison) -> dict[str, float | None]:
     for model, *cells in result.alteryx.rows:
         named = zip(result.alteryx.columns[1:], cells, strict=False)
         values |= {(str(model), column): cell for column, cell in named if not isinstance(cell, str)}
-    return {" ".join(filter(None, name)): value for name, value in values.items() if value is not None}
+    known = {(renamed.get(first or "", first), *rest): value for (first, *rest), value in values.items()}
+    return {" ".join(filter(None, name)): value for name, value in known.items() if value is not None}
 
 
 def _listed(changes: list[str]) -> str:

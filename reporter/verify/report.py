@@ -11,7 +11,9 @@ from reporter.comparison import Input
 from reporter.errors import InputError, listed
 from reporter.output.files import read_bytes
 from reporter.output.pdf import ATTACHMENT
+from reporter.reading.folders import model_files
 from reporter.reading.formats.files import fingerprint
+from reporter.reading.formats.grid import Hints
 from reporter.saved import from_json
 from reporter.verify.check import Check, Outcome
 from reporter.verify.figures import check_figures, recompute
@@ -28,6 +30,8 @@ def verify_report(report: Path, files: list[Path], theme: str | None) -> list[Ch
         raise InputError(
             f"{report.name} was made on Spark, or from data frames or arrays, so it has no file hashes to check."
         )
+    if len(files) < len(inputs):  # a folder with a file per model
+        files = [each for file in files for each in (model_files(file, Hints()) if file.is_dir() else []) or [file]]
     hashes = {file: fingerprint(file) for file in files}
     matched = list(zip(inputs, _matched(inputs, hashes), strict=True))
     checks = [

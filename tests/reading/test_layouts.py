@@ -1,5 +1,7 @@
 """One model's predictions under each tool's names, with no options."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,6 +15,11 @@ Y, P = TABLE.actual, TABLE.a_prob
 Q, L = (1 - P).round(4), (P > 0.5).astype(int)
 TRUE, LABEL = (each.map({0: "no", 1: "yes"}) for each in (Y, L))
 OF_LABEL = np.maximum(P, Q)
+
+
+def vector(first, second):
+    return "[" + first.astype(str) + "," + second.astype(str) + "]"
+
 
 LAYOUTS = {
     "Alteryx Score": {"actual": TRUE, "Score_yes": P, "Score_no": Q},
@@ -30,7 +37,7 @@ LAYOUTS = {
     "Spark ML": {
         "label": Y * 1.0,
         "rawPrediction": "[1,-1]",
-        "probability": "[" + Q.astype(str) + "," + P.astype(str) + "]",
+        "probability": vector(Q, P),
         "prediction": L * 1.0,
     },
     "PMML": {"actual": TRUE, "probability(yes)": P, "probability(no)": Q},
@@ -40,6 +47,43 @@ LAYOUTS = {
     "caret": {"pred": LABEL, "obs": TRUE, "no": Q, "yes": P, "rowIndex": Y.index, "Resample": "Fold1"},
     "AutoGluon": {"actual": TRUE, "yes": P, "no": Q},
     "automlbenchmark": {"no": Q, "yes": P, "predictions": LABEL, "truth": TRUE},
+    "Azure ML": {"actual": TRUE, "Scored Labels": LABEL, "Scored Probabilities": P},
+    "DataRobot": {
+        "churn": Y,
+        "churn_1_PREDICTION": P,
+        "churn_0_PREDICTION": Q,
+        "churn_PREDICTION": L,
+        "THRESHOLD": 0.5,
+    },
+    "mlr3": {"row_ids": Y.index, "truth": TRUE, "response": LABEL, "prob.yes": P, "prob.no": Q},
+    "Orange": {"actual": TRUE, "Tree": LABEL, "Tree (no)": Q, "Tree (yes)": P},
+    "SAS Viya": {"target": Y, "EM_EVENTPROBABILITY": P, "EM_PROBABILITY": OF_LABEL, "EM_CLASSIFICATION": L},
+    "SPSS Modeler": {"churn": TRUE, "$R-churn": LABEL, "$RC-churn": OF_LABEL},
+    "SPSS Modeler, by class": {"churn": TRUE, "$N-churn": LABEL, "$NC-churn": OF_LABEL, "$NP-no": Q, "$NP-yes": P},
+    "SageMaker": {"actual": Y, "probabilities": vector(P, Q), "labels": "['1', '0']"},
+    "Snowflake": {
+        "actual": TRUE,
+        "PREDICTION": [
+            json.dumps({"class": c, "probability": {"yes": p, "no": q}}) for c, p, q in zip(LABEL, P, Q, strict=True)
+        ],
+    },
+    "BigQuery ML": {
+        "actual": Y,
+        # The likelier class comes first in each row.
+        "predicted_probs": [
+            json.dumps(sorted([{"label": 1, "prob": p}, {"label": 0, "prob": q}], key=lambda each: -each["prob"]))
+            for p, q in zip(P, Q, strict=True)
+        ],
+    },
+    "Spark ML after StringIndexer": {
+        "label": Y,
+        "indexedLabel": 1.0 - Y,
+        "rawPrediction": "[1,-1]",
+        "probability": vector(P, Q),
+        "prediction": 1.0 - L,
+    },
+    "a vector that only the labels put in order": {"actual": TRUE, "predicted": LABEL, "probs": vector(P, Q)},
+    "a confidence in percent": {"actual": Y, "predicted": L, "confidence": 100 * OF_LABEL},
     "a score for the other class": {"actual": TRUE, "prob_no": Q},
 }
 
@@ -85,14 +129,6 @@ def test_a_files_own_labels_need_not_be_cut_at_a_half():
     table = pd.DataFrame(LAYOUTS["H2O"]).assign(predict=(P > 0.2).astype(int))
     assert values(reporter.compare({"m": table}))["m", "recall", None, None] == close(metrics.recall_score(Y, P > 0.2))
     assert_right(reporter.compare({"m": table}, threshold=0.5))
-
-
-def test_a_long_table_needs_its_model_column():
-    wide = predictions("regression").reset_index(names="id").rename(columns={"a_pred": "a", "b_pred": "b"})
-    long = wide.melt(["id", "actual"], var_name="model", value_name="prediction").sample(frac=1, random_state=0)
-    assert values(reporter.compare(long, model_column="model")) == close(values(reporter.compare(wide)))
-    with pytest.raises(reporter.InputError, match="--model-column"):
-        reporter.compare(long)
 
 
 def test_arrays_as_scikit_learn_gives_them():

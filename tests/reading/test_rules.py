@@ -30,11 +30,15 @@ GOOD = "id,actual,score / 1,0,0.2 / 2,1,0.7 / 3,1,0.4"
         ([GOOD, GOOD.replace("3,1", "3,0")], {}, ["disagree", "a.csv, line 4", "b.csv, line 4"]),
         ([GOOD, "id,score / 1,0.3 / 2,0.6"], {}, ["1 of 3 rows", "--common-rows"]),
         ([GOOD, "score / 0.3 / 0.6"], {}, ["has 3 rows", "has 2", "--id"]),
-        (["actual,town,score / 0,x,0.2 / 1,y,0.7", "town,score / y,0.7 / x,0.2"], {}, ["different orders", '"town"']),
-        (["actual,predicted / No,0 / Yes,1"], {}, ["share no class", "--map-class"]),
+        (
+            ["actual,town,score / 0,x,0.2 / 1,y,0.7 / 1,y,0.6", "town,score / y,0.7 / x,0.2 / y,0.6"],
+            {},
+            ["different orders", '"town"'],
+        ),
+        (["actual,predicted / cat,0 / dog,1"], {}, ['--map-class "0=cat" --map-class "1=dog"']),
         (["actual,score / churn,0.2 / stay,0.7"], {}, ["--positive"]),
         (["actual,tree,age / 0,0.2,31 / 1,0.7,45"], {}, ['"age"', "--predicted"]),
-        (["actual,target,score / 0,0,0.2 / 1,1,0.7"], {}, ["several columns", "--actual"]),
+        (["actual,target,score / 0,1,0.2 / 1,0,0.7"], {}, ["several columns", "--actual"]),
         (["actual,score,score / 0,0.1,0.2 / 1,0.9,0.7"], {}, ['two columns called "score"']),
         (["actual,score,w / 0,0.2,1 / 1,0.7,-1"], {"weight": "w"}, ["line 3", "no weight"]),
         (["actual,pred,day / 1.5,2,01/02/2024 / 2.5,2,02/01/2024"], {"time": "day"}, ["day first", "--time-format"]),
@@ -118,7 +122,12 @@ def test_the_account_adds_up(command):
     ]
     status, printed, _ = command("inspect", "a.csv", "b.csv")
     digest = hashlib.sha256(Path("a.csv").read_bytes()).hexdigest()
-    for words in [digest, "2 rows with no true value", "3 rows that some model lacks", "b_prob: score of b for 1"]:
+    for words in [
+        digest,
+        "2 rows with no true value",
+        "3 rows that some model lacks",
+        "b_prob  score of b for 1  its name says that it predicts",
+    ]:
         assert words in printed
     assert (status, Path("report.html").exists()) == (0, False)
 

@@ -25,14 +25,12 @@ def test_ids_of_different_names_join_when_both_are_named():
     assert estimate(reporter.compare({"a": backwards}, truth=TRUTH, id=["customer_id", "id"]), "a", "rmse").value == 0
 
 
-@pytest.mark.parametrize(
-    "dates", [pd.date_range("2024-01-21", periods=4), pd.date_range("2024-01-20", periods=4)[::-1]]
-)
-def test_rows_of_other_dates_are_not_matched_by_order(dates):
+def test_dates_join_however_they_are_spelled():
     truth = pd.DataFrame({"date": pd.date_range("2024-01-20", periods=4), "actual": TRUTH.actual})
-    forecast = pd.DataFrame({"date": dates.strftime("%m/%d/%Y"), "pred": TRUTH.actual})
-    with pytest.raises(reporter.InputError, match='--id "date"'):
-        reporter.compare(forecast, truth=truth)
+    forecast = pd.DataFrame({"date": truth.date.dt.strftime("%m/%d/%Y"), "pred": TRUTH.actual})
+    assert estimate(reporter.compare({"a": forecast[::-1]}, truth=truth), "a", "rmse").value == 0
+    with pytest.raises(reporter.InputError, match="1 of 4 rows"):
+        reporter.compare(forecast, truth=truth.assign(date=truth.date + pd.Timedelta(days=1)))
 
 
 def test_row_order_overrules_an_index_that_was_numbered_afresh():
@@ -82,25 +80,10 @@ def test_rows_of_totals_are_left_out(labels):
 
 
 @pytest.mark.parametrize("columns", [["a_pred", "b_pred"], ["a", "b"]])
-@pytest.mark.parametrize("extra", ["yhat_lower", "upr", "Forecast Accuracy %", "is_test", "score_percentile"])
+@pytest.mark.parametrize("extra", ["yhat_lower", "upr", "Forecast Accuracy %", "score_percentile"])
 def test_what_is_derived_from_a_prediction_is_no_model(columns, extra):
     table = predictions("regression").set_axis(["actual", *columns], axis=1)
     assert reporter.compare(table.assign(**{extra: table.actual - 1})).comparison.models == ["a", "b"]
-
-
-def test_whole_numbers_that_may_be_amounts():
-    table = (predictions("regression") * 3).round()
-    assert reporter.compare(table.rename(columns={"a_pred": "forecast_a"})[:100].clip(54, 66)).comparison.classes == []
-    assert "whole_numbers" in codes(reporter.compare(table.clip(54, 66)).notices)
-    with pytest.raises(reporter.InputError, match="--task regression"):
-        reporter.compare(table.clip(54, 66).assign(date=pd.date_range("2024", periods=300)))
-
-
-def test_a_third_code_does_not_turn_probabilities_into_a_regression():
-    table = predictions("binary")
-    table.loc[:9, "actual"] = -1
-    with pytest.raises(reporter.InputError, match="3 classes"):
-        reporter.compare(table)
 
 
 def test_probabilities_in_percent_still_rank():
@@ -130,12 +113,9 @@ def test_tidymodels_folds_are_neither_key_nor_clusters():
     assert (values(result), result.notices) == (close(values(reporter.compare(table.iloc[:, :3]))), [])
 
 
-def test_training_rows_and_unused_weights_are_on_page_one():
-    result = reporter.compare(predictions("binary").assign(split=["train", "test", "test"] * 100, sample_weight=2))
-    result.save("r.md")
-    page = Path("r.md").read_text("utf-8")
-    assert "100 rows as training data" in page
-    assert "--weight" in page
+def test_training_rows_are_on_page_one():
+    reporter.compare(predictions("binary").assign(split=["train", "test", "test"] * 100)).save("r.md")
+    assert "100 rows as training data" in Path("r.md").read_text("utf-8")
 
 
 def test_a_sheet_per_model(command):

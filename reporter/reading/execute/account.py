@@ -1,10 +1,14 @@
 """The account of the input: what was read, what was used, and what was left out and why."""
 
+from collections import defaultdict
+from dataclasses import astuple, replace
+
 from reporter import figures
-from reporter.comparison import Input, Notice, Role
+from reporter.comparison import ColumnRole, Input, Notice
 from reporter.errors import InputError, quoted
 from reporter.options import Options
-from reporter.reading.execute.decode import Attrition, Decoder
+from reporter.reading.execute.decode import Attrition, RowCounts
+from reporter.reading.plan import Assignment, Basis, Plan, Role
 from reporter.reading.sources import Source
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase
 
@@ -12,65 +16,88 @@ MOST_LOST = 0.05
 MOST_IGNORED = 40  # names listed
 
 
-def _reasons(no_truth: int, lacking: int, weightless: int) -> list[Phrase]:
+def _reasons(counts: RowCounts) -> list[Phrase]:
     reasons = [
-        (no_truth, phrase("{rows} with no true value", rows=rows_phrase(no_truth))),
-        (lacking, phrase("{rows} that some model lacks", rows=rows_phrase(lacking))),
-        (weightless, phrase("{rows} of weight 0", rows=rows_phrase(weightless))),
+        (counts.filtered, phrase("{rows} that --where does not keep", rows=rows_phrase(counts.filtered))),
+        (counts.no_truth, phrase("{rows} with no true value", rows=rows_phrase(counts.no_truth))),
+        (counts.lacking, phrase("{rows} that some model lacks", rows=rows_phrase(counts.lacking))),
+        (counts.weightless, phrase("{rows} of weight 0", rows=rows_phrase(counts.weightless))),
     ]
     return [words for count, words in reasons if count]
 
 
-def check_attrition(attrition: Attrition, decoder: Decoder, options: Options) -> list[Notice]:
-    used, no_truth, lacking, weightless = attrition.rows.tolist()
-    lacked = [
-        (plan, count) for plan, count in zip(decoder.models, attrition.lacked_by_model.tolist(), strict=True) if count
-    ]
+def check_attrition(attrition: Attrition, plan: Plan, sources: list[Source], options: Options) -> list[Notice]:
+    used, lacking, weightless = attrition.rows.used, attrition.rows.lacking, attrition.rows.weightless
+    lacked = [(each, count) for each, count in zip(plan.readings, attrition.lacked_by_model, strict=True) if count]
     with_truth = used + lacking + weightless
     if not with_truth:
-        raise InputError(f"No row of {decoder.sources[0].name} has a true value. Check --actual.")
+        raise InputError(f"No row of {sources[0].table.name} has a true value. Check --actual and any --where.")
     if lacking == with_truth or (lacking > MOST_LOST * with_truth and not options.common_rows):
-        who = ", ".join(f"{quoted(p.model.name)} ({decoder.sources[p.source].name}) lacks {n:,}" for p, n in lacked[:5])
-        ids = " Ids are matched as text, so 007 is not 7." * decoder.is_joined_by_id
-        way_out = (
-            "Add them, or give --common-rows to compare on the rest." if lacking < with_truth else "No row is left."
-        )
-        raise InputError(
+        who = ", ".join(f"{quoted(p.model.name)} ({sources[p.source].table.name}) lacks {n:,}" for p, n in lacked[:5])
+        ids = " Ids are matched as text, so 007 is not 7." * bool(plan.keys)
+        message = (
             f"{lacking:,} of {with_truth:,} rows ({figures.percent(lacking / with_truth)}) have no prediction from "
-            f"some model: {who}.{ids} {way_out}"
+            f"some model: {who}.{ids}"
         )
+        if lacking == with_truth:
+            raise InputError(f"{message} No row is left.")
+        text = phrase("{problem} Compare on the rest?", problem=message)
+        plan.ask(text, (("--common-rows", ""),)).check_answered()
     if not used:
         raise InputError(
             f"Every weight in column {quoted(options.weight)} is 0, so there is nothing to measure. Check --weight."
         )
     notices = []
     if lacking:
-        who_lacks = [phrase("{model} lacks {number}", model=plan.model.name, number=f"{n:,}") for plan, n in lacked]
+        who_lacks = [phrase("{model} lacks {number}", model=each.model.name, number=f"{n:,}") for each, n in lacked]
         words = phrase(
             "Left out for all models: {rows} ({who}).", rows=rows_phrase(lacking), who=enumeration(who_lacks)
         )
         notices.append(Notice.of("rows_lacking", words))
-    if reasons := _reasons(no_truth, 0, weightless):
+    filtered = attrition.rows.filtered + max(source.filtered for source in sources)
+    if reasons := _reasons(replace(attrition.rows, lacking=0, filtered=filtered)):
         notices.append(Notice.of("rows_left_out", phrase("Left out: {reasons}.", reasons=enumeration(reasons))))
     return notices
 
 
-def account_of(source: Source, counts: list[int], is_truth: bool) -> Input:
-    origin, columns = source.table.origin, source.table.columns
-    roles = source.roles | ({source.actual: phrase("true value")} if source.actual else {})
-    ignored = [column for column in columns if column not in roles]
+def role_words(each: Assignment) -> Phrase:
+    model = each.model or ""
+    return {
+        Role.ACTUAL: phrase("true value"),
+        Role.PREDICTION: phrase("prediction of {model}", model=model),
+        Role.LABEL: phrase("predicted class of {model}", model=model),
+        Role.SCORE: phrase("score of {model} for {name}", model=model, name=each.class_name or "?"),
+        Role.CONFIDENCE: phrase("probability of the class that {model} predicts", model=model),
+        Role.ID: phrase("id"),
+        Role.MODEL_NAME: phrase("name of the model"),
+        Role.WEIGHT: phrase("weight"),
+        Role.SEGMENT: phrase("segment"),
+        Role.CLUSTER: phrase("cluster"),
+        Role.TIME: phrase("time") if each.basis == Basis.OPTION else phrase("time, checked for serial correlation"),
+        Role.FILTER: phrase("filter"),
+        Role.UNUSED: phrase("unused"),
+    }[each.role]
+
+
+def account_of(plan: Plan, number: int, source: Source, counts: RowCounts) -> Input:
+    origin, counts = source.table.origin, replace(counts, filtered=counts.filtered + source.filtered)
+    roles = defaultdict(list)
+    for each in plan.assignments:
+        if each.source == number and each.role != Role.UNUSED:
+            roles[each.column].append(ColumnRole(each.column, role_words(each), each.model))
+    ignored = [column for column in source.table.columns if column not in roles]
     if len(ignored) > MOST_IGNORED:
         ignored = [*ignored[:MOST_IGNORED], f"… (+{len(ignored) - MOST_IGNORED:,})"]
     return Input(
         name=source.file or origin.name,
         part=source.part,
         given_as=source.given_as,
-        is_truth=is_truth,
+        is_truth=not source.predicts,
         sha256=origin.sha256(),
         form=origin.form,
-        rows_read=sum(counts),
-        rows_used=counts[0],
-        left_out=[*_reasons(*counts[1:]), *(phrase("not read: {what}", what=each) for each in origin.skipped)],
-        roles=[Role(column, roles[column]) for column in columns if column in roles],
+        rows_read=sum(astuple(counts)),
+        rows_used=counts.used,
+        left_out=[*_reasons(counts), *(phrase("not read: {what}", what=each) for each in origin.skipped)],
+        roles=[role for column in source.table.columns for role in roles.get(column, ())],
         ignored=ignored,
     )

@@ -1,5 +1,6 @@
 """Joined cells as a batch of numbers. Every rule about a single row is applied here, locally and on Spark."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -9,18 +10,20 @@ import pyarrow.compute as pc
 
 from reporter import limits
 from reporter.errors import InputError, quoted
-from reporter.reading.design import Design, Levels, Place
-from reporter.reading.facts import Score, score_columns
-from reporter.reading.meaning import ModelPlan
+from reporter.reading.plan import Assignment, Basis, Levels, Plan, Reading, Role
 from reporter.reading.table import cells
 from reporter.reading.table.base import LINE, joined_name
 from reporter.reading.table.cells import Column
-from reporter.summaries.batch import Array, Batch, Setup
+from reporter.reading.table.conditions import Condition
+from reporter.summaries.batch import Array, Batch
 from reporter.summaries.bins import edges_passed
 from reporter.summaries.merging import Extent
 
 SIX_DIGITS = 6e-6  # how far a number moves when it is saved to six significant digits
 CLUSTER_HASHES = 30_000  # fits two bytes, and is far more than the groups that clusters are dealt into
+
+
+Place = tuple[int, str]  # a source and one of its columns
 
 
 @dataclass(frozen=True)
@@ -29,62 +32,68 @@ class SourceFacts:
     unit: str
     first_line: int
     decimal: str | None
+    conditions: Sequence[Condition]
+
+
+@dataclass(frozen=True)
+class RowCounts:
+    used: int
+    no_truth: int
+    lacking: int  # some model has no prediction
+    weightless: int
+    filtered: int
 
 
 @dataclass(frozen=True)
 class Attrition:
-    """Counts of rows, each in the order: used, no true value, some model lacks it, weight 0."""
-
-    rows: Array
-    by_source: Array
-    lacked_by_model: Array
+    rows: RowCounts
+    by_source: list[RowCounts]
+    lacked_by_model: list[int]
 
 
 @dataclass(frozen=True)
 class Decoder:
-    setup: Setup
+    plan: Plan
     sources: list[SourceFacts]
-    actuals: list[Place]
-    actual_codes: dict[str, int]
-    models: list[ModelPlan]
-    design: Design
-    is_joined_by_id: bool
+    cluster_ids: list[str] | None  # None where there are so many that they are hashed
 
-    def places(self) -> list[Place]:
-        design = self.design
-        named = [design.weight, design.cluster, design.time, *(each.place for each in design.levels)]
-        scores = [Place(m.source, score.column) for m in self.models for score in (*m.scores, m.rival) if score]
-        labels = [Place(model.source, model.label) for model in self.models if model.label]
-        return list(dict.fromkeys([*self.actuals, *scores, *labels, *filter(None, named)]))
+    def columns_of(self, source: int) -> list[str]:
+        plan = self.plan
+        own = [*plan.having(Role.ACTUAL), *plan.having(Role.WEIGHT)[:1], *plan.having(Role.CLUSTER)[:1]]
+        own += [each.of for each in (*plan.levels, plan.time) if each]
+        models = [each for each in plan.readings if each.source == source]
+        columns = [name for each in models for name in (*each.scores, each.label, each.rival) if name]
+        columns += [each.column for each in own if each.source == source]
+        return list(dict.fromkeys([*columns, *(each.column for each in self.sources[source].conditions)]))
 
     def __call__(self, columns: dict[str, Column]) -> tuple[Batch, Attrition]:
         """Empties `columns`, so that rows can be dropped without holding the data twice."""
-        rows = _Rows(self, columns)
+        rows = _JoinedRows(self, columns)
+        filtered = rows.filter()
         actual = rows.actual()
         has_truth = _is_filled(actual)
         scores, labels, lacked = [], [], []
         usable = has_truth.copy()
-        for plan in self.models:
-            own_scores, own_labels, is_filled = rows.model(plan)
+        for reading in self.plan.readings:
+            own_scores, own_labels, is_filled = rows.model(reading)
             scores.append(own_scores)
             labels.append(own_labels)
-            lacked.append(np.count_nonzero(has_truth & ~is_filled))
+            lacked.append(int(np.count_nonzero(has_truth & ~is_filled)))
             usable &= is_filled
         weight = rows.weight(usable)
         keep = usable if weight is None else usable & (weight > 0)
         step = rows.step(keep)
-        levels = [rows.level(each, step) for each in self.design.levels]
+        levels = [rows.level(each, step) for each in self.plan.levels]
         batch = Batch(actual, scores, labels, weight, rows.cluster(keep), step, levels, [None] * len(labels))
 
-        def counted(present: Array | None) -> Array:
+        def counted(present: Array | None, filtered: int) -> RowCounts:
             masks = [mask if present is None else mask & present for mask in (keep, usable, has_truth)]
-            kept, whole, true = map(np.count_nonzero, masks)
-            return np.array(
-                [kept, (len(keep) if present is None else present.sum()) - true, true - whole, whole - kept]
-            )
+            kept, whole, true = (int(np.count_nonzero(mask)) for mask in masks)
+            every = len(keep) if present is None else int(present.sum())
+            return RowCounts(kept, every - true, true - whole, whole - kept, filtered)
 
-        by_source = [counted(rows.present(source)) for source in range(len(self.sources))]
-        attrition = Attrition(counted(None), np.array(by_source), np.array(lacked))
+        by_source = [counted(rows.present(source), count) for source, count in enumerate(filtered)]
+        attrition = Attrition(counted(None, max(filtered)), by_source, lacked)
         columns.clear()
         if not keep.all():
             for own_scores in scores:
@@ -100,22 +109,39 @@ def _is_filled(values: Array) -> Array:
     return ~np.isnan(values) if values.dtype.kind == "f" else values >= 0
 
 
-class _Rows:
+class _JoinedRows:
     def __init__(self, decoder: Decoder, columns: dict[str, Column]) -> None:
-        self.decoder, self.design, self.columns = decoder, decoder.design, columns
-        self.code_type = np.int8 if len(decoder.setup.classes) < 128 else np.int16
+        self.decoder, self.plan, self.columns = decoder, decoder.plan, columns
+        self.code_type = np.int8 if len(self.plan.classes) < 128 else np.int16
 
     def column(self, place: Place) -> Column:
-        return self.columns[joined_name(place.source, place.column)]
+        return self.columns[joined_name(*place)]
+
+    def filter(self) -> list[int]:
+        """Applies the conditions that had to wait for the join, and counts each source's rows that go."""
+        sources = list(enumerate(self.decoder.sources))
+        masks = [
+            each({each.column: self.column((n, each.column))}) for n, facts in sources for each in facts.conditions
+        ]
+        if not masks:
+            return [0] * len(sources)
+        keep, counts = np.logical_and.reduce(masks), []
+        for number, facts in sources:
+            lines: Column = self.columns.setdefault(
+                joined_name(number, LINE), pa.array(np.arange(len(keep)) + facts.first_line)
+            )
+            counts.append(len(gone := lines.filter(~keep)) - gone.null_count)
+        self.columns.update({name: column.filter(keep) for name, column in self.columns.items()})
+        return counts
 
     def present(self, source: int) -> Array | None:
         lines = self.columns.get(joined_name(source, LINE))
         return lines.is_valid().to_numpy(zero_copy_only=False) if lines is not None and lines.null_count else None
 
     def where(self, place: Place, row: int) -> str:
-        facts, lines = self.decoder.sources[place.source], self.columns.get(joined_name(place.source, LINE))
+        facts, lines = self.decoder.sources[place[0]], self.columns.get(joined_name(place[0], LINE))
         line = facts.first_line + row if lines is None else lines[row].as_py()
-        return f"{facts.name}, {f'{facts.unit} {line}, ' if line else ''}column {quoted(place.column)}"
+        return f"{facts.name}, {f'{facts.unit} {line}, ' if line else ''}column {quoted(place[1])}"
 
     def text(self, place: Place, row: int) -> str:
         return quoted(cells.texts(self.column(place).slice(row, 1))[0].as_py())
@@ -127,9 +153,8 @@ class _Rows:
         if is_faulty.any():
             self.refuse(place, np.argmax(is_faulty), problem)
 
-    def numbers(self, place: Place, element: Column | None = None) -> Array:
-        decimal = self.decoder.sources[place.source].decimal
-        read = cells.numbers(self.column(place), decimal) if element is None else cells.numbers(element, "point")
+    def numbers(self, place: Place) -> Array:
+        read = cells.numbers(self.column(place), self.decoder.sources[place[0]].decimal)
         if len(read.unreadable):
             problem, row = "is not a number. Mend it, empty the cell or remove the row.", int(read.unreadable[0])
             if cells.looks_like_number(self.text(place, row).strip('"')):
@@ -140,7 +165,7 @@ class _Rows:
             self.refuse_any(place, np.abs(read.values) > limits.MAGNITUDE, problem)
         return read.values
 
-    def codes(self, place: Place, codes: dict[str, int], kind: type) -> Array:
+    def codes(self, place: Place, codes: Mapping[str, int], kind: type) -> Array:
         """-1 for a text that has no code."""
         column = self.column(place)
         found: Array = np.empty(len(column), kind)
@@ -151,10 +176,15 @@ class _Rows:
             )
         return found
 
+    def classes(self, place: Place) -> Array:
+        codes = {name: code for code, name in enumerate(self.plan.classes.names)}
+        return self.codes(
+            place, {text: codes[name] for text, name in self.plan.class_of[place].items()}, self.code_type
+        )
+
     def actual(self) -> Array:
-        decoder, places = self.decoder, self.decoder.actuals
-        is_number = decoder.setup.task == "regression"
-        every = (self.numbers(p) if is_number else self.codes(p, decoder.actual_codes, self.code_type) for p in places)
+        places, is_number = [_place(each) for each in self.plan.having(Role.ACTUAL)], self.plan.task == "regression"
+        every = map(self.numbers if is_number else self.classes, places)
         actual, first_with = next(every), np.zeros(len(self.column(places[0])) * (len(places) > 1), np.int8)
         for number, other in enumerate(every, 1):
             is_kept = _is_filled(actual)
@@ -168,7 +198,7 @@ class _Rows:
                 row = int(np.argmax(differs))
                 first, second = places[first_with[row]], places[number]
                 way_out = "Check that the files are for the same data, and that the id is the right one."
-                if not decoder.is_joined_by_id:
+                if not self.plan.keys:
                     way_out = "If the files are in different orders, name a column that identifies a row with --id."
                 raise InputError(
                     f"The true values disagree: {self.where(first, row)} has {self.text(first, row)}, but "
@@ -177,66 +207,62 @@ class _Rows:
             actual, first_with[~is_kept] = np.where(is_kept, actual, other), number
         return actual
 
-    def scores(self, source: int, scores: list[Score]) -> list[Array]:
-        own = {score.column: self.column(Place(source, score.column)) for score in scores}
-        pairs = zip(scores, score_columns(scores, own), strict=True)
-        return [self.numbers(Place(source, score.column), each if score.width else None) for score, each in pairs]
-
-    def model(self, plan: ModelPlan) -> tuple[list[Array], Array | None, Array]:
+    def model(self, reading: Reading) -> tuple[list[Array], Array | None, Array]:
         """Its scores, its own labels, and the rows that it has."""
-        read = self.scores(plan.source, [score for score in (*plan.scores, plan.rival) if score])
+        read = [self.numbers((reading.source, name)) for name in (*reading.scores, reading.rival) if name]
         labels = None
-        if plan.label and (plan.uses_label or plan.is_of_label):
-            labels = self.codes(Place(plan.source, plan.label), plan.label_codes, self.code_type)
-        is_filled = _is_filled(read[0] if labels is None else labels)
-        for values in read[labels is None :]:
-            is_filled &= _is_filled(values)
-        positive, given = self.decoder.setup.positive, iter(read)
-        scores = [next(given) if score else np.zeros(len(is_filled)) for score in plan.scores]
-        if plan.is_of_label:
-            scores = [np.where(labels == positive, scores[0], np.round(1 - scores[0], 15))]
-        if plan.model.is_negated:
+        if reading.label and (reading.uses_label or reading.confidence_scale):
+            labels = self.classes((reading.source, reading.label))
+        is_filled = np.logical_and.reduce([_is_filled(each) for each in (*read, labels) if each is not None])
+        positive, given = self.plan.positive, iter(read)
+        scores = [next(given) if name else np.zeros(len(is_filled)) for name in reading.scores]
+        if reading.confidence_scale:
+            confidence = scores[0] / reading.confidence_scale
+            scores = [np.round(np.where(labels == positive, confidence, 1 - confidence), 15)]
+        if reading.model.is_negated:
             scores = [0 - scores[0]]
-        if plan.rival and labels is None:
+        if reading.rival and labels is None:
             first, second = (read[1], read[0]) if positive else (read[0], read[1])
             labels = (second > first).view(np.int8)
-        return scores, labels if plan.uses_label else None, is_filled
+        return scores, labels if reading.uses_label else None, is_filled
 
     def weight(self, usable: Array) -> Array | None:
-        if (place := self.design.weight) is None:
+        if not (own := self.plan.having(Role.WEIGHT)):
             return None
-        weight = self.numbers(place)
+        weight = self.numbers(_place(own[0]))
         is_weight = (weight >= 1 / limits.MAGNITUDE) | (weight == 0)
-        self.refuse_any(place, usable & ~is_weight, "is no weight. Give every row a weight of 0 or more.")
+        self.refuse_any(_place(own[0]), usable & ~is_weight, "is no weight. Give every row a weight of 0 or more.")
         return weight
 
     def cluster(self, keep: Array) -> Array | None:
-        if (place := self.design.cluster) is None:
+        if not (own := self.plan.having(Role.CLUSTER)):
             return None
-        distinct, rows = cells.coded(self.column(place), cells.ids)
-        if not self.design.is_cluster_guessed:
+        distinct, rows = cells.coded(self.column(_place(own[0])), cells.ids)
+        if own[0].basis == Basis.OPTION:
             is_empty = pc.equal(distinct, "").to_numpy(zero_copy_only=False)[rows]
-            self.refuse_any(place, keep & is_empty, "names no cluster. Give every row one.")
-        if (codes := self.design.cluster_codes) is None:
+            self.refuse_any(_place(own[0]), keep & is_empty, "names no cluster. Give every row one.")
+        if (known := self.decoder.cluster_ids) is None:
             return (cells.hashed(distinct) % CLUSTER_HASHES).astype(np.int16)[rows]
-        return (
-            pc.index_in(distinct, pa.array(list(codes), distinct.type)).fill_null(0).to_numpy().astype(np.int16)[rows]
-        )
+        return pc.index_in(distinct, pa.array(known, distinct.type)).fill_null(0).to_numpy().astype(np.int16)[rows]
 
     def step(self, keep: Array) -> Array | None:
-        if (place := self.design.time) is None or self.design.clock is None:
+        if (time := self.plan.time) is None:
             return None
-        times, steps = self.design.clock.read(self.column(place)), self.design.steps
+        times = time.format.read(self.column(_place(time.of)))
         is_known = np.isfinite(times)
-        if not self.design.is_time_guessed:
-            self.refuse_any(place, keep & ~is_known, "is no time. Give every row one.")
-        return (edges_passed(steps, np.where(is_known, times, steps[0])) - 1).astype(np.int32)
+        if time.of.basis == Basis.OPTION:
+            self.refuse_any(_place(time.of), keep & ~is_known, "is no time. Give every row one.")
+        return (edges_passed(time.steps, np.where(is_known, times, time.steps[0])) - 1).astype(np.int32)
 
     def level(self, levels: Levels, step: Array | None) -> Array:
         if levels.codes is not None:
-            return self.codes(levels.place, levels.codes, np.int16)
+            return self.codes(_place(levels.of), levels.codes, np.int16)
         assert levels.of_step is not None
         return levels.of_step.astype(np.int16)[step]
+
+
+def _place(assignment: Assignment) -> Place:
+    return assignment.source, assignment.column
 
 
 def _rounding(values: Array) -> float:

@@ -79,7 +79,7 @@ def _read_parquet(content: Content, hints: Hints) -> LocalTable:
     return LocalTable(origin, list(stored), loader, file.metadata.num_rows, head)
 
 
-def _parts_in(folder: Path) -> list[Path]:
+def data_files(folder: Path) -> list[Path]:
     inside = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file() and path.stat().st_size]
     return [path for path in inside if not any(step.startswith(("_", ".")) for step in path.parts)]
 
@@ -92,7 +92,9 @@ def fingerprint(path: Path) -> str:
     """A file's SHA-256; for a folder, that of its parts' hashes in the order of their names."""
     with _reading(str(path)):
         return (
-            _of_parts(fingerprint(path / part) for part in _parts_in(path)) if path.is_dir() else Content(path).sha256()
+            _of_parts(fingerprint(path / part) for part in data_files(path))
+            if path.is_dir()
+            else Content(path).sha256()
         )
 
 
@@ -107,7 +109,7 @@ def refuse_delta_table(folder: str | Path) -> None:
 def _read_folder(folder: Path, hints: Hints) -> LocalTable:
     """Parts as Spark writes them. A subfolder named `column=value` gives its parts that column."""
     refuse_delta_table(folder)
-    paths = _parts_in(folder)
+    paths = data_files(folder)
     if not paths or len({re.sub(r"[\da-f-]+", "", path.name) for path in paths}) > 1:
         raise InputError(
             f"{folder} is not a folder of numbered parts of one table; it holds {listed(paths) or 'no data'}. "

@@ -10,8 +10,10 @@ from reporter import limits
 from reporter.errors import InputError, listed, quoted
 from reporter.reading.names import folded, squashed
 from reporter.reading.table.cells import Cells, Column
+from reporter.reading.table.keys import Key
 from reporter.reading.table.profile import Profile
-from reporter.summaries.batch import Batch
+from reporter.reading.table.sample import Sample
+from reporter.summaries.batch import Array, Batch
 from reporter.summaries.rows import Rows
 from reporter.wording import Phrase
 
@@ -19,6 +21,7 @@ Total = TypeVar("Total")
 Decode = Callable[[dict[str, Column]], tuple[Batch, Total]]
 # A hidden column: each row's line in its file, 0 where that is unknown, and null after a join where the file lacks it.
 LINE = "__line__"
+HEAD_ROWS, SAMPLE_ROWS = 300, 2_000
 
 
 @dataclass
@@ -70,6 +73,7 @@ class Table(ABC):
     def __init__(self, origin: Origin, columns: list[str]) -> None:
         self.origin, self.columns = origin, columns
         self._profiles: dict[str, Profile] = {}
+        self._samples: dict[str, Sample] = {}
 
     @property
     @abstractmethod
@@ -80,7 +84,20 @@ class Table(ABC):
         """Run the job on batches of these columns, and merge what it returns."""
 
     @abstractmethod
-    def where(self, column: str, text: str) -> Self: ...
+    def head(self) -> Cells:
+        """A few hundred rows of every column, at little cost."""
+
+    @abstractmethod
+    def sample_cells(self, column: str) -> Column:
+        """Up to `SAMPLE_ROWS` rows from all over the table; the same rows for every column."""
+
+    @abstractmethod
+    def where(self, columns: Sequence[str], keeps: Callable[[Cells], Array]) -> Self:
+        """The rows that a function of these columns keeps."""
+
+    @abstractmethod
+    def unpack(self, packed: Sequence[str], names: list[str], unpacking: Callable[[Cells], Cells]) -> Self:
+        """With new columns in the place of the packed ones."""
 
     @abstractmethod
     def distinct(self, column: str) -> tuple[int, int]:
@@ -88,13 +105,13 @@ class Table(ABC):
 
     @classmethod
     @abstractmethod
-    def repeats(cls, tables: Sequence[Any], keys: Sequence[Sequence[str]]) -> list[Repeat | None]:
+    def repeats(cls, tables: Sequence[Any], keys: Sequence[Key]) -> list[Repeat | None]:
         """For each table, an empty key, else one that several rows have, else None."""
 
     @classmethod
     @abstractmethod
-    def join(cls, tables: Sequence[Any], columns: Sequence[Sequence[str]], keys: Sequence[Sequence[str]]) -> Self:
-        """All rows of all tables, side by side under `joined_name`s: by row order, or by the keys just checked."""
+    def join(cls, tables: Sequence[Any], columns: Sequence[Sequence[str]], keys: Sequence[Key]) -> Self:
+        """All rows of all tables, side by side under `joined_name`s: by keys that do not repeat, or by row order."""
 
     @abstractmethod
     def decode(self, decoder: Decode[Total]) -> tuple[Rows, Total]:
@@ -111,6 +128,15 @@ class Table(ABC):
 
     def profile(self, column: str) -> Profile:
         return self.profiles([column])[0]
+
+    def sample(self, column: str) -> Sample:
+        if column not in self._samples:
+            self._samples[column] = Sample(self.sample_cells(column), self.origin.decimal)
+        return self._samples[column]
+
+    def _unpacked_columns(self, packed: Sequence[str], names: list[str]) -> list[str]:
+        at = self.columns.index(packed[0])
+        return [name for name in [*self.columns[:at], *names, *self.columns[at:]] if name not in packed]
 
     def find(self, name: str) -> str | None:
         """The column of this name, in any letter case and with any gaps between its words."""

@@ -1,6 +1,7 @@
 """An Arrow column as text, as ids or as numbers, however its cells were typed."""
 
 import re
+import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -51,6 +52,9 @@ def plain(column: Column) -> Column:
         return column.cast(pa.decimal128(kind.precision, kind.scale))
     if pa.types.is_string_view(kind):
         return column.cast(pa.large_string())
+    if getattr(kind, "extension_name", "") == "arrow.uuid" or kind == pa.binary(16):
+        stored = (column if kind == pa.binary(16) else single(column).storage).to_pylist()
+        return pa.array([cell and str(uuid.UUID(bytes=cell)) for cell in stored], pa.string())
     if isinstance(kind, pa.BaseExtensionType):
         return plain(single(column).storage)
     if pa.types.is_binary(kind) or pa.types.is_fixed_size_binary(kind):
@@ -88,6 +92,10 @@ def ids(column: Column) -> Column:
         values = numbers(column, None).values
         if ((values == np.round(values)) & (np.abs(values) < 2**63) | np.isnan(values)).all():
             column = pa.array(np.nan_to_num(values).astype(np.int64), mask=np.isnan(values))
+    elif pa.types.is_decimal(column.type):
+        column = pc.replace_substring_regex(texts(column), r"\.0*$|(\.\d*?[1-9])0+$", r"\1")
+    elif pa.types.is_boolean(column.type):
+        column = pc.utf8_capitalize(texts(column))
     column = texts(column)
     if pc.any(pc.ends_with(column, ".0")).as_py():
         column = pc.replace_substring_regex(column, r"^(\d+)\.0$", r"\1")
@@ -184,20 +192,9 @@ def looks_like_number(text: str) -> bool:
     return bool(re.fullmatch(r"[-+−(*$€£¥]*[\d.,]*\d[\d.,' \xa0]*([eE][-+]?\d+)?[ %€)]*", text.strip()))
 
 
-def vector_width(column: Column) -> int:
-    """The length of the first vector in a column of lists, or of texts such as "[0.2,0.8]"; else 0."""
-    first = next((cell for cell in column.slice(0, 100).drop_null().to_pylist() if cell != ""), None)
-    if isinstance(first, str) and re.fullmatch(r"\s*\[[-+\d.eE,\s]+\]\s*", first):
-        return len(re.findall(r"[-+\d.eE]+", first))
-    return len(first) if isinstance(first, list) else 0
-
-
-def vector_elements(column: Column, width: int) -> list[Column]:
-    """A column per place. A vector of another length counts as missing."""
-    if is_text(column):
-        column = pc.split_pattern_regex(pc.utf8_trim(column, "[] \t\n"), r"[,\s]+")
-    column = single(column)
-    whole = pc.equal(pc.list_value_length(column), width).fill_null(False)
-    flat, is_whole = column.filter(whole).flatten(), whole.to_numpy(zero_copy_only=False)
-    starts = (np.cumsum(is_whole) - 1) * width
-    return [flat.take(pa.array(starts + place, mask=~is_whole)) for place in range(width)]
+def is_nested(column: Column) -> bool:
+    """Whether the cells are lists or objects, or texts such as "[0.2, 0.8]"."""
+    if not is_text(column):
+        return pa.types.is_nested(column.type)
+    first = next((cell for cell in column.slice(0, 100).to_pylist() if cell), "")
+    return bool(re.fullmatch(r"(?s)\s*(\[.*[,\s].*\]|\{.*:.*\})\s*", first[:100] + first[100:][-10:]))

@@ -1,6 +1,7 @@
 """Ids as numbers that are quick to count and to join on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,21 @@ from reporter.reading.table.cells import Column
 from reporter.summaries.batch import Array
 
 EMPTY = -1
+
+
+@dataclass(frozen=True)
+class Key:
+    columns: tuple[str, ...]
+    # For a column of times: from its cells to seconds, so that two spellings of a time match.
+    as_seconds: tuple[Callable[[Column], Array] | None, ...]
+
+    @classmethod
+    def of(cls, *columns: str) -> "Key":
+        return cls(columns, (None,) * len(columns))
+
+    def cells(self, columns: Sequence[Column]) -> list[Column]:
+        parts = zip(columns, self.as_seconds, strict=True)
+        return [pa.array(np.round(read(part) * 1e6), from_pandas=True) if read else part for part, read in parts]
 
 
 def key_codes(tables: Sequence[Sequence[Column]]) -> list[Array]:

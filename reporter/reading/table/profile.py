@@ -23,13 +23,13 @@ class Profile:
     total: float
     extent: Extent
     is_whole: bool
-    vector_width: int
+    is_nested: bool
     is_text: bool = False  # by its type, whatever the cells look like
 
     @classmethod
     def of(cls, column: cells.Column, decimal: str | None) -> "Profile":
-        if width := cells.vector_width(column):
-            return cls(None, 0, len(column), 0.0, Extent(), False, width)
+        if pa.types.is_nested(column.type):
+            return cls(None, 0, len(column), 0.0, Extent(), False, True)
         counts = _counts(column)
         if counts is None:
             read = cells.numbers(column, decimal)
@@ -44,7 +44,8 @@ class Profile:
                 values, weights = values[finite], None if weights is None else weights[finite]
             size, total = (len(values), values.sum()) if weights is None else (weights.sum(), (values * weights).sum())
         is_whole = all((part == np.round(part)).all() for part in (values[:100], values))
-        return cls(counts, int(size), others, float(total), Extent.of(values), is_whole, 0, cells.is_text(column))
+        kinds = is_whole, cells.is_nested(column), cells.is_text(column)
+        return cls(counts, int(size), others, float(total), Extent.of(values), *kinds)
 
     @classmethod
     def merged(cls, parts: Sequence["Profile"]) -> "Profile":
@@ -59,7 +60,7 @@ class Profile:
             sum(part.total for part in parts),
             Extent.merged([part.extent for part in parts]),
             all(part.is_whole for part in parts),
-            max(part.vector_width for part in parts),
+            parts[0].is_nested,
             parts[0].is_text,
         )
 
@@ -73,6 +74,10 @@ class Profile:
         return self.is_numeric and not self.is_whole
 
     @property
+    def is_probability(self) -> bool:
+        return self.is_numeric and self.extent.within(0, 1)
+
+    @property
     def is_empty(self) -> bool:
         return not (self.numbers or self.others)
 
@@ -82,7 +87,7 @@ class Profile:
 
 
 def _counts(column: cells.Column) -> dict[str, int] | None:
-    if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
+    if pa.types.is_null(column.type):
         column = cells.texts(column)
     if len(pc.unique(column.slice(0, 2 * MOST_DISTINCT))) > MOST_DISTINCT:
         return None

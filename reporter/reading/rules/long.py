@@ -1,0 +1,126 @@
+"""Whether a table holds a row per record and model. Pooled, its models would give plausible, meaningless figures."""
+
+from collections import Counter
+from dataclasses import replace
+from operator import ne
+
+from reporter import limits
+from reporter.errors import quoted
+from reporter.options import Options
+from reporter.reading import names
+from reporter.reading.names import Word
+from reporter.reading.plan import Assignment, Plan, Role, all_of
+from reporter.reading.sources import Source
+from reporter.reading.table import cells
+from reporter.reading.table.base import SAMPLE_ROWS, Table
+from reporter.reading.table.conditions import Among
+from reporter.summaries.batch import Array
+from reporter.wording import enumeration, phrase
+
+RECORDS = 20  # that are looked at; with a row for each of 100 models, they still fit a sample
+
+
+def long_table(plan: Plan, sources: list[Source], options: Options) -> Plan:
+    for actual in plan.having(Role.ACTUAL):
+        source = sources[actual.source]
+        if not plan.models(actual.source):
+            continue
+        table, head = source.table, source.table.head()
+        # The columns of few values that have no role.
+        levels = {column: len(set(cells.texts(head[column]).to_pylist())) for column in plan.free(actual.source, table)}
+        few = [c for c, count in levels.items() if count <= limits.MODELS and not (names.is_index(c) or _is_derived(c))]
+        if found := _by_record(plan, table, actual, few) or _by_position(table, actual.column, few):
+            is_sure = len(found) == 1 and _names_models(found[0]) and _is_balanced(table, found[0], 1.05)
+            return replace(plan, model_columns=tuple(found)) if is_sure else _ask(plan, table, found)
+        if len(plan.models(actual.source)) == 1 and not source.model_columns and not options.predicted:
+            for column in filter(_names_models, few):
+                if _is_balanced(table, column, 1.2):
+                    return _ask(plan, table, [column])
+    return plan
+
+
+def _is_derived(column: str) -> bool:
+    return bool(names.kinds(column) & {Word.DERIVED, Word.TRUTH})
+
+
+def _names_models(column: str) -> bool:
+    return Word.SETTING in names.kinds(column) and len(names.words(column)) <= 2
+
+
+def _is_balanced(table: Table, column: str, ratio: float) -> bool:
+    counts = (table.profile(column).counts or {}).values()
+    return 1 < len(counts) <= limits.MODELS and max(counts) <= ratio * min(counts)
+
+
+def _ask(plan: Plan, table: Table, columns: list[str]) -> Plan:
+    text = phrase(
+        "{file} seems to hold a row per record and model. Do the values of {columns} tell models apart?",
+        file=table.name,
+        columns=enumeration([quoted(column) for column in columns]),
+    )
+    common_rows = (("--common-rows", ""),) * (not all(_is_balanced(table, column, 1.05) for column in columns))
+    return plan.ask(text, all_of("--model-column", columns) + common_rows, all_of("--ignore", columns))
+
+
+def _by_record(plan: Plan, table: Table, actual: Assignment, few: list[str]) -> list[str]:
+    """The columns that tell apart the rows of one record, which have the same id and the same true value."""
+    given = [each.column for each in plan.having(Role.ID, source=actual.source)]
+    ids = given or [c for c in plan.free(actual.source, table) if names.is_id(c) or names.is_index(c)]
+    for key in [*ids[:3], actual.column] if few else ():
+        if len(wanted := sorted(set(table.sample(key).texts) - {""})) < 10 or not _may_repeat(
+            table, key, actual.column
+        ):
+            continue
+        block = table.where([key], Among(key, wanted[:: len(wanted) // RECORDS + 1]))
+        records = block.sample(key).texts
+        sizes = Counter(Counter(records).values())
+        is_regular = sum(count for size, count in sizes.most_common(2) if size > 1) >= 0.8 * sizes.total()
+        is_regular |= max(sizes) > 1 and any(map(_names_models, few))  # a race stops some models early
+        if not is_regular or _groups(records, block.sample(actual.column).texts) > 1.05 * sizes.total():
+            continue
+        # Folds, seeds and times explain repeats too, and come first. Then as few other columns as will do.
+        varying = [c for c in few if c != key and _groups(records, block.sample(c).texts) > 1.1 * sizes.total()]
+        varying = [c for c in varying if len(table.profile(c).counts or range(999)) <= 2 * max(sizes)]
+        roles = [each.column for each in plan.having(Role.SEGMENT, Role.TIME, Role.ID, source=actual.source)]
+        known = [*roles, *(c for c in varying if names.is_resampling(c) or names.time_columns([c]))]
+        others = sorted((c for c in varying if c not in known), key=_names_models)
+
+        def count(columns: list[str]) -> int:
+            return _groups(records, *(block.sample(column).texts for column in columns))  # noqa: B023
+
+        if count(known + others) >= 0.98 * len(records):
+            for column in list(others):
+                if count(known + [c for c in others if c != column]) == count(known + others):
+                    others.remove(column)
+            return others
+    return []
+
+
+def _may_repeat(table: Table, key: str, actual: str) -> bool:
+    """Spares a pass over a large table: two random rows in a few thousand of a long table share a record."""
+    texts = table.sample(key).texts
+    return len(set(texts)) < len(texts) or (table.rows > 100 * SAMPLE_ROWS and key != actual)
+
+
+def _groups(*columns: Array) -> int:
+    return len(set(zip(*columns, strict=True)))
+
+
+def _by_position(table: Table, actual: str, few: list[str]) -> list[str]:
+    """With no id: a column whose levels each have the same true values in the same order."""
+    for column in few:
+        texts = cells.texts(table.head()[column]).to_pylist()
+        period, changes = len(set(texts)), sum(map(ne, texts, texts[1:]))
+        is_orderly = changes < period or texts[period:] == texts[:-period]
+        counts = table.profile(column).counts or {} if is_orderly and not names.is_bookkeeping(column) else {}
+        if len(counts) > 1 and len(set(counts.values())) == 1 and min(counts.values()) >= 20:
+            first, second = (
+                table.where([column], Among(column, [level])).sample(actual).texts for level in list(counts)[:2]
+            )
+            if (
+                len(first) == len(second)
+                and (first == second).all()
+                and sum(first[1:] != first[:-1]) > len(set(first)) / 2 + 3
+            ):
+                return [column]
+    return []

@@ -1,0 +1,173 @@
+"""Columns that look like models and are none, and those that do not look so and may be."""
+
+import numpy as np
+
+from reporter.errors import quoted
+from reporter.options import Options
+from reporter.reading import names
+from reporter.reading.classes import Classes
+from reporter.reading.names import Word
+from reporter.reading.plan import OF_A_MODEL, Assignment, Basis, Plan, Role, all_of, each_of
+from reporter.reading.rules.join import truth_beside
+from reporter.reading.rules.models import (
+    class_share,
+    is_only_a_score,
+    no_predictions,
+    predicted_answer,
+    unnamed_columns,
+)
+from reporter.reading.rules.options import filter_columns
+from reporter.reading.sources import Source
+from reporter.reading.table.base import Table
+from reporter.reading.table.profile import Profile
+from reporter.reading.table.sample import Sample, is_function_of, is_recoding, skill
+from reporter.wording import enumeration, phrase
+
+
+def other_targets(plan: Plan, sources: list[Source], _: Options) -> Plan:
+    """A prediction whose name holds another column's is of that column, if it fits that better than the truth."""
+    # Where one name holds the truth's, the names carry their targets. Otherwise `pred_no_age` is just a model.
+    is_carried = any(names.holds_name(each.column, plan.actual.column) for each in plan.having(*OF_A_MODEL))
+    free = {n: plan.free(n, source.table) for n, source in enumerate(sources)}
+    for model in plan.models():
+        number, key = model[0].source, model[0].model or ""
+        if model[0].basis != Basis.NAME or not key or names.holds_name(key, plan.actual.column):
+            continue
+        for place, column in ((n, c) for n in dict.fromkeys([number, plan.actual.source]) for c in free[n]):
+            is_exact = names.words(key) == names.words(names.stem(column))
+            is_held = (is_carried or names.may_be_actual(column)) and names.holds_name(key, column)
+            if (is_exact or is_held) and _is_target(plan, sources, model, place, column):
+                plan = plan.set_aside(model, phrase("it predicts {column}", column=quoted(column)))
+                plan = plan.assign([Assignment(place, column, Role.UNUSED, phrase("it is another target"))])
+                break
+        if not plan.models(number):
+            plan = plan.assign(unnamed_columns(plan, sources, number))
+        if not plan.models(number):
+            raise no_predictions(sources[number].table)
+    return plan
+
+
+def _is_target(plan: Plan, sources: list[Source], model: list[Assignment], place: int, column: str) -> bool:
+    number, table = model[0].source, sources[model[0].source].table
+    own, truth = [table.sample(each.column) for each in model], truth_beside(plan, sources, number)
+    other = table.sample(column) if place == number else truth_beside(plan, sources, number, column)
+    fit, true_fit = (max(np.nan_to_num([skill(target, each) for each in own], nan=-1)) for target in (other, truth))
+    is_its_label = fit > 0.95 and all(each.is_fractional for each in own) and not other.is_fractional
+    return fit > max(true_fit, 0) and not is_its_label and not is_recoding(other, truth)
+
+
+def derived_columns(plan: Plan, sources: list[Source], _: Options) -> Plan:
+    """An error, a mark for a right answer, or a label in another code is no model, whatever it is called."""
+    for actual in plan.having(Role.ACTUAL):
+        table = sources[actual.source].table
+        truth, own = table.sample(actual.column), plan.having(Role.PREDICTION, source=actual.source)
+        fits = {each.column: np.nan_to_num(skill(truth, table.sample(each.column)), nan=-np.inf) for each in own}
+        kept: list[Assignment] = []
+        # Of two columns that follow from each other, the better named or the better fitting is the model.
+        for each in sorted(own, key=lambda each: (is_only_a_score(each.column), -fits[each.column])):
+            values = table.sample(each.column)
+            follows = (other for other in kept[:20] if _follows(each, values, other, table.sample(other.column), truth))
+            if each.basis < Basis.OPTION and len(values.labels) >= 20 and (other := next(follows, None)):
+                plan = plan.set_aside([each], phrase("it follows from {column}", column=quoted(other.column)))
+            else:
+                kept.append(each)
+    return plan
+
+
+def _follows(own: Assignment, values: Sample, other: Assignment, theirs: Sample, truth: Sample) -> bool:
+    if (values.labels == theirs.labels).all():  # two models may be identical, but `pred` and `pred_copy` are one
+        first, second = (set(names.words(names.stem(each.column))) for each in (own, other))
+        return first <= second or second <= first
+    is_recoded = is_recoding(values, theirs) and (values.levels != theirs.levels or own.model == other.model)
+    is_surely_model = own.basis > Basis.VALUES and not is_only_a_score(own.column)
+    return (is_recoded and not values.is_fractional) or (not is_surely_model and is_function_of(values, truth, theirs))
+
+
+def unfit_columns(plan: Plan, sources: list[Source], options: Options) -> Plan:
+    """Where a name says that a column predicts and its values say not, or where nothing says either, ask."""
+    for number, source in enumerate(sources):
+        table, own = source.table, plan.having(*OF_A_MODEL, source=number)
+        guesses = [each for each in own if each.role == Role.PREDICTION and each.basis <= Basis.NAME]
+        unfit = [each for each in guesses if not _fits(plan, sources, each)]
+        fitting = {each.model for each in own if each not in unfit}
+        filtered, doubtful = {table.find(name) for name in filter_columns(sources, options)}, []
+        for each in unfit:
+            profile, kinds = table.profile(each.column), names.kinds(each.column)
+            could_be = profile.is_numeric or 1 < len(profile.counts or ()) <= len(plan.classes) + 1
+            is_proposed = Word.PREDICTION in kinds or (each.basis == Basis.VALUES and Word.CONFIDENCE not in kinds)
+            if profile.is_empty:
+                words = phrase(
+                    "In {file}, {column} is empty, so it is no model.", file=table.name, column=quoted(each.column)
+                )
+                plan = plan.set_aside([each], phrase("it is empty")).note("unfit_columns", words)
+            elif each.basis == Basis.NAME and (
+                _is_a_score(each, profile, plan.classes, fitting) or (not fitting and (could_be or not each.model))
+            ):
+                continue  # later rules say what is wrong with it, if anything is
+            elif could_be and is_proposed and each.column not in filtered:
+                doubtful.append(each)
+            else:
+                plan = plan.set_aside([each], phrase("its values cannot be predictions of the true values"))
+        # Beside better named models, a `risk_score` that predicts nothing may be a feature.
+        scores = [
+            each for each in guesses if each not in unfit and each.basis == Basis.NAME and is_only_a_score(each.column)
+        ]
+        if len(scores) < len(own) - len(unfit):
+            lone = [each for each in scores if sum(other.model == each.model for other in own) == 1]
+            doubtful += [
+                each for each in lone if skill(truth_beside(plan, sources, number), table.sample(each.column)) < 0.15
+            ]
+        plan = _ask_about(plan, table, doubtful, number) if doubtful else plan
+        if own and not plan.models(number):
+            raise no_predictions(table)
+    return plan
+
+
+def _is_a_score(own: Assignment, profile: Profile, classes: Classes, fitting: set[str | None]) -> bool:
+    """A score may lie outside 0 to 1. But beside other models, `credit_score` is more likely a feature."""
+    is_of_a_model = not own.model or own.model in fitting or Word.PROBABILITY in names.kinds(own.column)
+    return len(classes) > 0 and profile.is_numeric and (is_of_a_model or profile.is_probability)
+
+
+def _ask_about(plan: Plan, table: Table, doubtful: list[Assignment], number: int) -> Plan:
+    columns = [each.column for each in doubtful]
+    text = phrase(
+        "Which columns of {file} are models? The values of {columns} do not look like predictions of {actual}.",
+        file=table.name,
+        columns=enumeration([quoted(column) for column in columns]),
+        actual=quoted(plan.actual.column),
+    )
+    without = plan.set_aside(doubtful, phrase("the likeliest answer"))
+    if not without.models(number):
+        every = [predicted_answer(plan, number)] * (len(columns) > 1)
+        return plan.ask(text, *every, *each_of("--predicted", columns))
+    return without.ask(
+        text, predicted_answer(without, number), predicted_answer(plan, number), all_of("--ignore", columns)
+    )
+
+
+def _fits(plan: Plan, sources: list[Source], each: Assignment) -> bool:
+    table = sources[each.source].table
+    profile, is_sure = table.profile(each.column), Word.PREDICTION in names.kinds(each.column)
+    if len(plan.classes):
+        return class_share(profile, plan.classes) > (0.5 if is_sure else 0.9) or (
+            plan.classes.are_two and profile.is_probability
+        )
+    if not profile.is_numeric or Word.PROBABILITY in names.kinds(each.column):
+        return False
+    truth = sources[plan.actual.source].table
+    actual, predicted = truth.sample(plan.actual.column), table.sample(each.column)
+    if (
+        not is_sure
+        and len(predicted.numbers) >= 20
+        and skill(truth_beside(plan, sources, each.source), predicted) < -0.5
+    ):
+        return False
+    # Wild values are pulled in, so that one of them does not disqualify a model.
+    extent, true_mean = truth.profile(plan.actual.column).extent, truth.profile(plan.actual.column).mean
+    span = max(extent.high - extent.low, abs(true_mean))
+    mean = np.nanmean(np.append(predicted.numbers.clip(extent.low - span, extent.high + span), true_mean))
+    if extent.low >= 0 and not is_sure and not true_mean / 4 <= mean <= true_mean * 4:
+        return False
+    spread = np.nanstd(np.append(actual.numbers, true_mean))
+    return bool(abs(mean - true_mean) <= max(0.25 * abs(true_mean), spread * (3 if is_sure else 1)))

@@ -1,0 +1,86 @@
+"""Columns whose names do not mark them as models, although their values do."""
+
+import numpy as np
+
+from reporter.errors import quoted
+from reporter.options import Options
+from reporter.reading import names
+from reporter.reading.names import Word
+from reporter.reading.plan import OF_A_MODEL, Basis, Plan, Role, all_of
+from reporter.reading.rules.join import truth_beside
+from reporter.reading.rules.models import class_share, is_only_a_score, predicted_answer
+from reporter.reading.sources import Source
+from reporter.reading.table.sample import Sample, is_cut, is_function_of, is_recoding, skill
+from reporter.wording import enumeration, phrase
+
+MOST_CELLS = 1 << 22  # a larger table's unused columns are taken to be features, and are not read
+
+
+def passed_over(plan: Plan, sources: list[Source], _: Options) -> Plan:
+    """A notice where the names say which columns are the models, and a question where they hardly do."""
+    for number, source in enumerate(sources):
+        table, own = source.table, plan.having(*OF_A_MODEL, source=number)
+        if (
+            not own
+            or any(each.basis > Basis.NAME for each in own)
+            or not (columns := _like_models(plan, sources, number))
+        ):
+            continue
+        truth, models = truth_beside(plan, sources, number), [table.sample(each.column) for each in own[:20]]
+        skills = np.nan_to_num([skill(truth, each) for each in models], nan=1)
+        rivals = {c: skill(truth, table.sample(c)) for c in columns if not _is_derived(table.sample(c), truth, models)}
+        found = [
+            c
+            for c, fit in rivals.items()
+            if max(0.15 if table.sample(c).is_fractional else 0.4, min(skills) / 2) < fit < 1
+        ]
+        if not found:
+            continue
+        about = {"file": table.name, "columns": enumeration([quoted(column) for column in found])}
+        is_hardly_named = all(
+            each.basis == Basis.VALUES or (is_only_a_score(each.column) and each.role != Role.LABEL) for each in own
+        )
+        if is_hardly_named or (max(skills) < 0.2 and max(map(rivals.__getitem__, found)) > 0.5):
+            text = phrase("In {file}, {columns} could be predictions too. Are they models?", **about)
+            plan = plan.ask(
+                text, predicted_answer(plan, number) + all_of("--predicted", found), all_of("--ignore", found)
+            )
+        else:
+            words = phrase(
+                "In {file}, {columns} could be predictions too, but went unused. To compare them, use --predicted.",
+                **about,
+            )
+            plan = plan.note("unused_columns", words)
+    return plan
+
+
+def _like_models(plan: Plan, sources: list[Source], number: int) -> list[str]:
+    """The unused columns that hold what a model's would."""
+    table, truth = sources[number].table, sources[plan.actual.source].table
+    free = [c for c in plan.free(number, table) if not names.kinds(c) & {Word.DERIVED, Word.TRUTH, Word.LABEL}]
+    free = [c for c in free if not (names.is_id(c) or names.is_index(c) or (truth is not table and truth.find(c)))]
+    free = free if len(free) <= 10 or len(free) * table.rows <= MOST_CELLS else []
+    scores = [a.column for a in plan.having(Role.UNUSED, source=number) if a.basis == Basis.NAME]
+
+    def is_like(column: str) -> bool:
+        profile = table.profile(column)
+        if plan.task == "regression":
+            return profile.is_numeric
+        is_score = plan.task == "binary" and (profile.is_probability or Word.SCORE in names.kinds(column))
+        return is_score or class_share(profile, plan.classes) > 0.9
+
+    return list(filter(is_like, [*free[:100], *filter(is_only_a_score, scores[:10])]))
+
+
+def _is_derived(values: Sample, truth: Sample, models: list[Sample]) -> bool:
+    def is_bound(model: Sample) -> bool:
+        """An interval's end lies on one side of the prediction in every row."""
+        is_one_sided = (values.numbers >= model.numbers).all() or (values.numbers <= model.numbers).all()
+        return bool(is_one_sided and np.std(values.numbers - model.numbers) < np.std(model.numbers) / 2)
+
+    tests = (
+        is_bound,
+        lambda m: is_function_of(values, truth, m),
+        lambda m: is_cut(values, m) or is_recoding(values, m),
+    )
+    return any(test(model) for test in tests for model in models)
