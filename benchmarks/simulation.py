@@ -22,6 +22,7 @@ from sklearn import metrics
 from reporter.analysis.assemble import analyse
 from reporter.api import Review
 from reporter.comparison import Comparison
+from reporter.reading.execute.run import execute
 
 TRUTH_ROWS = 4_000_000
 CLUSTER_ROWS = 5
@@ -88,7 +89,7 @@ class Cell:
         design = {"weight": "w", "cluster": "shop", "time": "tick"}
         options |= {option: column for option, column in design.items() if column in data}
         review = Review(pa.table(data), None, options | {"task": self.task, "no_points": True})
-        read = review.read()
+        read = execute(*review.plan(), review.options)
         # The results per period would take most of the time, and have no bearing on the overall ones.
         return analyse(replace(read, setup=replace(read.setup, splits=())), review.options, None)
 
