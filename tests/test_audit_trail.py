@@ -147,7 +147,7 @@ def test_with_other_libraries_verify_says_what_it_left_out(data, command):
 @pytest.mark.parametrize("report", ["r.json", "r.html"])
 def test_a_new_metric_does_not_fail_an_older_report(data, command, monkeypatch, report):
     command("compare", data, "-o", report)
-    monkeypatch.setitem(METRICS, "newer", replace(METRICS["brier"], key="newer", tested_as=None))
+    monkeypatch.setitem(METRICS, "newer", replace(METRICS["brier"], key="newer", tested_as=None, row_loss=None))
     assert "newer" in set(reporter.compare(data).metrics.metric)
     assert command("verify", report, data)[0] == 0
 

@@ -21,7 +21,9 @@ def errors_table(metrics: Sequence[Estimate], summary: Summary, setup: Setup) ->
             for model, sums in zip(setup.models, summary.models, strict=True):
                 assert sums.errors is not None
                 wpe = values[model.name, "mpe", None] = values[model.name, "wpe", None]
-                share = None if wpe is None else figure(100 * sums.errors.absolute.sum() / sums.errors.actual.sum())
+                share = (
+                    None if wpe is None else figure(100 * sums.errors.losses["mae"].sum() / sums.errors.actual.sum())
+                )
                 values[model.name, "mape", None] = share
     else:
         columns = {"Accuracy": ("accuracy", None)} | {f"Accuracy_{name}": ("recall", name) for name in setup.classes}

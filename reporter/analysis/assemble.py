@@ -19,6 +19,7 @@ from reporter.inference.dependence import is_serially_correlated
 from reporter.inference.resampling import Resampling
 from reporter.inference.verdict import Evidence, verdict
 from reporter.metrics import METRICS
+from reporter.metrics.declaration import row_losses
 from reporter.options import Options
 from reporter.progress import stage
 from reporter.reading.execute.run import Predictions
@@ -34,9 +35,11 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
     request = request_of(options, setup)
     summaries: Mapping[Scope, Summary]
     if setup.task == "regression":
-        summaries = summarise_numbers(predictions.rows, setup, request.features, points=not options.no_points)
+        summaries = summarise_numbers(
+            predictions.rows, setup, row_losses("errors"), request.features, points=not options.no_points
+        )
     else:
-        summaries = summarise_classes(predictions.rows, setup)
+        summaries = summarise_classes(predictions.rows, setup, row_losses("losses"))
 
     stage("testing")
     whole, primary, names = summaries[None], request.primary, [model.name for model in setup.models]

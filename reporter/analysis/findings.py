@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from reporter import figures
 from reporter.analysis.standings import Overall, leader_on
 from reporter.comparison import Comparison, Estimate, Notice
@@ -88,6 +90,7 @@ def no_skill(facts: Facts) -> Phrase | None:
 def identical(facts: Facts) -> Phrase | None:
     """Equal metrics could come from different rows, so the row losses must be equal too."""
     models, losses = facts.result.models, [each.products for each in facts.summary.row_losses.values()]
+    losses = [each for each in losses if np.isfinite(each).all()]
     first_with: dict[tuple, int] = {}
     for b, model in enumerate(models):
         values = tuple((key, row.value) for (name, key), row in facts.overall.items() if name == model)

@@ -56,7 +56,11 @@ def _finished(
     if not np.isfinite(test.error + difference):
         return None
     first, second = (resampling.overall(metric, model)[0] for model in pair)
-    error = test.error * (metric.per_tested(first, second) if metric.per_tested else 1)
+    error = test.error * (
+        abs(metric.slope(first, second, resampling.overall(METRICS[metric.tested_as or ""], pair[0])[0]))
+        if metric.slope
+        else 1
+    )
     if metric.family == "counts":
         # Where two models seldom disagree, the rows show too little variance, or none. As in Agresti and Min's
         # interval, one more disagreement is added.

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from reporter.wording import Phrase
 
 if TYPE_CHECKING:
     from reporter.summaries.batch import Array
+    from reporter.summaries.sums import RowLoss
 
 HIGHEST, LOWEST = math.inf, -math.inf
 Family = Literal["counts", "ranks", "losses", "calibration", "errors"]
@@ -34,7 +36,9 @@ class Metric:
     is_by_actual: bool = False  # that denominator depends on the true classes alone
     has_interval: bool = True
     tested_as: str | None = None  # the row loss that its named paired test compares
-    per_tested: Callable[[float, float], float] | None = None  # two values' difference, per unit of that loss's
+    # How far the metric moves per unit of that loss, from two models' values and the first one's mean loss.
+    slope: Callable[[float, float, float], float] | None = None
+    row_loss: "RowLoss | None" = None  # where the metric is this loss's mean
     is_loss: bool = False  # a mean of skewed row losses
     is_percent: bool = False
 
@@ -65,3 +69,32 @@ def metrics_of(family: Family, **usual: Any) -> Callable[..., Callable[[Formula]
         return declare
 
     return metric
+
+
+def row_losses_of(family: Family) -> Callable[..., Callable[["RowLoss"], "RowLoss"]]:
+    """A decorator that declares a row's loss. The metric is its mean, and gets its sums and its paired test from it."""
+
+    def metric(title: Phrase, formula: str, about: Phrase, **more: Any) -> Callable[["RowLoss"], "RowLoss"]:
+        def declare(row_loss: "RowLoss") -> "RowLoss":
+            key = row_loss.__name__
+            usual: dict[str, Any] = {
+                "best": LOWEST,
+                "bounds": (0, math.inf),
+                "is_loss": True,
+                "tested_as": key,
+                "row_loss": row_loss,
+            }
+            METRICS[key] = Metric(key, family, partial(mean_loss, key), title, formula, about, **(usual | more))
+            return row_loss
+
+        return declare
+
+    return metric
+
+
+def mean_loss(key: str, sums: Any) -> "Array":
+    return sums.losses[key].clip(0) / sums.weight
+
+
+def row_losses(family: Family) -> dict[str, "RowLoss"]:
+    return {key: each.row_loss for key, each in METRICS.items() if each.row_loss and each.family == family}

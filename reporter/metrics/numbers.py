@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from reporter.metrics.declaration import HIGHEST, LOWEST, metrics_of
+from reporter.metrics.declaration import HIGHEST, LOWEST, mean_loss, metrics_of, row_losses_of
 from reporter.summaries.batch import Array
 from reporter.summaries.sums import Errors
 from reporter.wording import phrase
 
 loss = metrics_of("errors", best=LOWEST, bounds=(0, math.inf), is_loss=True)
 fit = metrics_of("errors", best=HIGHEST, bounds=(-math.inf, 1), undefined="the actual values are all the same")
+row_loss = row_losses_of("errors")
 bias = metrics_of("errors", best=0)
 
 
@@ -36,20 +37,20 @@ def correlation(s: Errors) -> Array:
     "√mean(e²)",
     phrase("Root mean squared error, in the actuals' unit. Large errors weigh most."),
     tested_as="mse",
-    per_tested=lambda a, b: 1 / (a + b or 1),
+    slope=lambda first, second, _mse: 1 / (first + second or 1),
 )
 def rmse(s: Errors) -> Array:
-    return np.sqrt(mse(s))
+    return np.sqrt(mean_loss("mse", s))
 
 
-@loss(phrase("MSE"), "mean(e²)", phrase("Mean squared error."), tested_as="mse")
-def mse(s: Errors) -> Array:
-    return np.maximum(s.squared, 0) / s.weight
+@row_loss(phrase("MSE"), "mean(e²)", phrase("Mean squared error."))
+def mse(actual: Array, predicted: Array) -> Array:
+    return np.square(actual - predicted)
 
 
-@loss(phrase("MAE"), "mean(|e|)", phrase("Mean absolute error, in the actuals' unit."), tested_as="mae")
-def mae(s: Errors) -> Array:
-    return s.absolute / s.weight
+@row_loss(phrase("MAE"), "mean(|e|)", phrase("Mean absolute error, in the actuals' unit."))
+def mae(actual: Array, predicted: Array) -> Array:
+    return np.abs(actual - predicted)
 
 
 @bias(
@@ -63,15 +64,15 @@ def mpe(s: Errors) -> Array:
     return 100 * s.relative / s.weight
 
 
-@loss(
+@row_loss(
     phrase("MAPE"),
     "100 mean(|e / y|)",
     phrase("Mean absolute percentage error. Rows with a small actual value weigh most."),
     undefined="an actual value is 0",
     is_percent=True,
 )
-def mape(s: Errors) -> Array:
-    return 100 * s.absolute_relative / s.weight
+def mape(actual: Array, predicted: Array) -> Array:
+    return 100 * np.abs((actual - predicted) / actual)
 
 
 @bias(
@@ -90,19 +91,23 @@ def wpe(s: Errors) -> Array:
     "100 Σ|e| / Σ|y|",
     phrase("Weighted absolute percentage error, which stands in for MAPE where an actual value is 0."),
     undefined="every actual value is 0",
+    tested_as="mae",
+    slope=lambda first, _second, mae: first / (mae or 1),
     is_percent=True,
 )
 def wape(s: Errors) -> Array:
-    return 100 * s.absolute / s.absolute_actual
+    return 100 * s.losses["mae"] / s.absolute_actual
 
 
 @fit(
     phrase("R²"),
     "1 − Σe² / Σ(y − mean(y))²",
     phrase("The share of the actuals' variation that the model accounts for; 0 is the baseline."),
+    tested_as="mse",
+    slope=lambda first, _second, mse: (first - 1) / (mse or 1),
 )
 def r2(s: Errors) -> Array:
-    return 1 - s.squared / _variation(s.yy, s.y, s)
+    return 1 - s.losses["mse"] / _variation(s.yy, s.y, s)
 
 
 @fit(

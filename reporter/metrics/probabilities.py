@@ -1,38 +1,42 @@
 """Metrics of predicted probabilities."""
 
-import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from reporter.metrics.declaration import HIGHEST, LOWEST, metrics_of
+from reporter.metrics.declaration import HIGHEST, LOWEST, metrics_of, row_losses_of
 from reporter.summaries.batch import Array
-from reporter.summaries.sums import Calibration, Losses
+from reporter.summaries.calibration import EPSILON
+from reporter.summaries.sums import Calibration
 from reporter.wording import phrase
 
-loss = metrics_of("losses", best=LOWEST, bounds=(0, math.inf), is_loss=True)
+# A row loss takes a column per scored class: whether the row is of it, and its probability. A binary task has one.
+row_loss = row_losses_of("losses")
 calibration = metrics_of("calibration")
 
 
-@loss(
+@row_loss(
     phrase("Log loss"),
     "−mean(ln p(actual))",
     phrase("Punishes a low probability for the actual class, and a confident miss most of all."),
-    tested_as="log_loss",
 )
-def log_loss(s: Losses) -> Array:
-    return s.log_loss / s.weight
+def log_loss(is_class: Sequence[Array], probabilities: Sequence[Array]) -> Array:
+    if len(probabilities) == 1:
+        of_actual = np.abs(~is_class[0] - probabilities[0])
+    else:
+        of_actual = sum(y * p for y, p in zip(is_class, probabilities, strict=True))
+    return -np.log(np.clip(of_actual, EPSILON, 1 - EPSILON))
 
 
-@loss(
+@row_loss(
     phrase("Brier score"),
     "mean((p − y)²)",
     phrase("The mean squared error of the probabilities, summed over the classes where there are more than two."),
     bounds=(0, 2),
     binary_bounds=(0, 1),
-    tested_as="brier",
 )
-def brier(s: Losses) -> Array:
-    return s.brier / s.weight
+def brier(is_class: Sequence[Array], probabilities: Sequence[Array]) -> Array:
+    return sum((np.square(p - y) for y, p in zip(is_class, probabilities, strict=True)), np.zeros(1))
 
 
 @calibration(

@@ -24,7 +24,7 @@ def auc(r: Ranks) -> Array:
     phrase("AUC on a scale where chance is 0."),
     bounds=(-1, 1),
     tested_as="auc",
-    per_tested=lambda _a, _b: 2,
+    slope=lambda _first, _second, _auc: 2,
 )
 def gini(r: Ranks) -> Array:
     return 2 * auc(r) - 1

@@ -1,5 +1,7 @@
 """The sums of one batch of classified rows."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +13,7 @@ from reporter.summaries.census import Census
 from reporter.summaries.groups import Dealing, Groups, RowLosses
 from reporter.summaries.influence import Influence
 from reporter.summaries.merging import Keyed
+from reporter.summaries.sums import RowLoss
 
 THRESHOLDS = np.arange(101) / 100
 
@@ -34,8 +37,7 @@ class RankTotals:
 
 @dataclass(frozen=True)
 class LossTotals:
-    log_loss: Array
-    brier: Array
+    sums: dict[str, Array]  # of each declared row loss, per group
     certain_and_wrong: int
     by_threshold: Array | None  # the negative and the positive weight from each threshold up to the next
 
@@ -58,6 +60,7 @@ class ClassSums:
 
 def class_sums(
     setup: Setup,
+    row_losses: Mapping[str, RowLoss],
     census: Census,
     dealing: Dealing,
     influences: list[list[Influence]],
@@ -70,7 +73,7 @@ def class_sums(
     for number, model in enumerate(setup.models):
         labels = rows.labels(number) if model.has_labels else None
         ranks = rows.ranks(number, influences[number]) if model.has_scores else None
-        losses = rows.losses(number, with_thresholds=shared_edges is None) if model.has_probabilities else None
+        losses = rows.losses(number, row_losses, shared_edges is None) if model.has_probabilities else None
         edges = shared_edges[number] if shared_edges else None
         shape: Array
         if edges is not None:
@@ -78,8 +81,8 @@ def class_sums(
         else:
             shape = labels.predicted[: dealing.size].sum(axis=0) if labels else np.zeros(0)
         models.append(ModelTotals(labels, ranks, losses, shape))
-    row_losses = {key: RowLosses.of(losses, batch, setup) for key, losses in rows.row_losses.items() if losses}
-    return ClassSums(rows.groups.weight, rows.groups.count(rows.actual, len(setup.classes)), models, row_losses)
+    paired = {key: RowLosses.of(losses, batch, setup) for key, losses in rows.row_losses.items() if losses}
+    return ClassSums(rows.groups.weight, rows.groups.count(rows.actual, len(setup.classes)), models, paired)
 
 
 class _Rows:
@@ -88,7 +91,7 @@ class _Rows:
     def __init__(self, setup: Setup, census: Census, groups: Groups) -> None:
         self.setup, self.census, self.groups, self.batch = setup, census, groups, groups.batch
         self.actual = self.batch.actual.astype(np.intp)
-        self.row_losses: dict[str, dict[int, Array]] = {"accuracy": {}, "auc": {}, "log_loss": {}, "brier": {}}
+        self.row_losses: dict[str, dict[int, Array]] = defaultdict(dict)
 
     def labels(self, number: int) -> LabelTotals:
         classes, predicted = len(self.setup.classes), self.batch.predicted_class(self.setup, number)
@@ -125,23 +128,15 @@ class _Rows:
         by_class = groups.count(self.actual, len(class_weights), balanced) * per_class
         return RankTotals(auc, average_precision, ks, by_class)
 
-    def losses(self, number: int, with_thresholds: bool) -> LossTotals:
+    def losses(self, number: int, row_losses: Mapping[str, RowLoss], with_thresholds: bool) -> LossTotals:
         batch, by_threshold = self.batch, None
-        if self.setup.task == "binary":
-            probability = self.setup.models[number].scaled(batch.scores[number][0])
-            is_positive = batch.actual == self.setup.positive
-            brier = np.square(probability - is_positive)
-            of_actual = np.abs(~is_positive - probability)
-            if with_thresholds:
-                slots = 2 * edges_passed(THRESHOLDS, probability) - 2 + is_positive
-                by_threshold = np.bincount(slots, batch.weight, 2 * len(THRESHOLDS)).reshape(-1, 2)
-        else:
-            brier, of_actual = np.zeros(len(batch)), np.zeros(len(batch))
-            for code, probability in enumerate(batch.scores[number]):
-                is_class = (batch.actual == code).astype(float)
-                brier += np.square(probability - is_class)
-                of_actual += probability * is_class
-        log_loss = -np.log(np.clip(of_actual, EPSILON, 1 - EPSILON))
-        self.row_losses["log_loss"][number], self.row_losses["brier"][number] = log_loss, brier
-        certain_and_wrong = int(np.count_nonzero(of_actual < EPSILON))
-        return LossTotals(self.groups.sum(log_loss), self.groups.sum(brier), certain_and_wrong, by_threshold)
+        is_class = [batch.actual == code for code in self.setup.scored_classes]
+        probabilities = [self.setup.models[number].scaled(score) for score in batch.scores[number]]
+        if self.setup.task == "binary" and with_thresholds:
+            slots = 2 * edges_passed(THRESHOLDS, probabilities[0]) - 2 + is_class[0]
+            by_threshold = np.bincount(slots, batch.weight, 2 * len(THRESHOLDS)).reshape(-1, 2)
+        for key, loss in row_losses.items():
+            self.row_losses[key][number] = loss(is_class, probabilities)
+        certain_and_wrong = int(np.count_nonzero(self.row_losses["log_loss"][number] >= -np.log(EPSILON)))
+        sums = {key: self.groups.sum(self.row_losses[key][number]) for key in row_losses}
+        return LossTotals(sums, certain_and_wrong, by_threshold)

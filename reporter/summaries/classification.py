@@ -1,5 +1,6 @@
 """The passes over a classification's rows: count the classes, rank the scores, then gather the sums."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,7 +16,7 @@ from reporter.summaries.influence import Influence
 from reporter.summaries.ranking import Ranking, ScoreColumn
 from reporter.summaries.rows import Rows
 from reporter.summaries.summary import Summary, every_scope
-from reporter.summaries.sums import Calibration, Counts, Linearised, Losses, ModelSums, Ranks, centred
+from reporter.summaries.sums import Calibration, Counts, Linearised, Losses, ModelSums, Ranks, RowLoss, centred
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class ClassSummary(Summary):
     rankings: list[list[Ranking]]  # per model and scored class
 
 
-def summarise_classes(rows: Rows, setup: Setup) -> dict[Scope, ClassSummary]:
+def summarise_classes(rows: Rows, setup: Setup, losses: Mapping[str, RowLoss]) -> dict[Scope, ClassSummary]:
     censuses = rows.total(dict.fromkeys(every_scope(setup), partial(Census.of, setup=setup)))
     dealings = {scope: Dealing.of(setup, census.rows, scope is None) for scope, census in censuses.items()}
 
@@ -47,7 +48,7 @@ def summarise_classes(rows: Rows, setup: Setup) -> dict[Scope, ClassSummary]:
 
     def job(scope: Scope) -> partial[ClassSums]:
         edges = shared_edges if scope else None
-        return partial(class_sums, setup, censuses[scope], dealings[scope], influences[scope], edges)
+        return partial(class_sums, setup, losses, censuses[scope], dealings[scope], influences[scope], edges)
 
     sums: dict[Scope, ClassSums] = rows.total({scope: job(scope) for scope in censuses})
 
@@ -65,7 +66,7 @@ def summarise_classes(rows: Rows, setup: Setup) -> dict[Scope, ClassSummary]:
                 _model_sums(setup, sums[scope], number, rankings[scope][number], lines.get((scope, number)))
                 for number in range(len(setup.models))
             ],
-            baseline=None if scope else _baseline(setup, census),
+            baseline=None if scope else _baseline(setup, losses, census, sums[scope]),
             row_losses=sums[scope].row_losses,
             shapes=[totals.shape for totals in sums[scope].models],
             error_bound=max((ranking.auc_error for model in rankings[scope] for ranking in model), default=0.0),
@@ -105,9 +106,11 @@ def _model_sums(
             balanced,
         )
     if totals.losses is not None:
-        losses = Losses(weight, totals.losses.log_loss, totals.losses.brier)
+        losses = Losses(weight, totals.losses.sums)
         if line:
-            calibration = Calibration(weight, *line, *brier_parts(rankings[0], losses.brier.sum() / weight.sum()))
+            calibration = Calibration(
+                weight, *line, *brier_parts(rankings[0], losses.losses["brier"].sum() / weight.sum())
+            )
     return ModelSums(counts, ranks, losses, calibration)
 
 
@@ -117,24 +120,23 @@ def _sides(actual: Array, setup: Setup) -> tuple[Array, Array]:
     return positives, actual.sum(axis=1, keepdims=True) - positives
 
 
-def _baseline(setup: Setup, census: Census) -> ModelSums:
-    """The model with no skill, which gives every row the class shares."""
-    present = np.flatnonzero(census.class_weights)
-    shares = census.class_weights / census.weight
-    weight = np.array([census.weight])
-    actual = census.class_weights[None]
-    is_majority = np.arange(len(shares)) == np.argmax(shares)
-    has_pairs = len(present) > 1
+def _baseline(setup: Setup, losses: Mapping[str, RowLoss], census: Census, sums: ClassSums) -> ModelSums:
+    """The model with no skill, which gives every row the class shares. Its sums are by group, so that it pairs."""
+    shares, actual, weight = census.class_weights / census.weight, sums.actual, sums.weight
+    is_majority, scored = np.arange(len(shares)) == np.argmax(shares), shares[setup.scored_classes]
+    has_pairs = np.count_nonzero(shares) > 1
+    positives, negatives = _sides(actual, setup)
 
-    def flat(values: Array) -> Linearised:
-        defined = (shares[setup.scored_classes] > 0) & has_pairs
-        return Linearised(tuple(np.where(defined, values, np.nan)), np.zeros((1, len(defined))))
+    def flat(values: Array | float, influence: Array) -> Linearised:
+        return Linearised(tuple(np.where((scored > 0) & has_pairs, values, np.nan)), influence)
 
-    half = np.array(0.5)
-    balanced = None if setup.task == "binary" else Linearised((0.5 if has_pairs else np.nan,), np.zeros((1, 1)))
-    impurity = (1 - np.square(shares).sum()) / (2 if setup.task == "binary" else 1)
+    none, share = np.zeros(positives.shape), flat(scored, centred(positives, weight))
+    balanced = None if setup.task == "binary" else Linearised((0.5 if has_pairs else np.nan,), none[:, :1])
+    # One row of each class stands for all of that class.
+    is_class = [np.arange(len(shares)) == code for code in setup.scored_classes]
+    probabilities = [np.full(len(shares), each) for each in scored]
     return ModelSums(
-        Counts(actual, actual.sum() * is_majority[None], actual * is_majority),
-        Ranks(weight, *_sides(actual, setup), flat(half), flat(shares[setup.scored_classes]), flat(0 * half), balanced),
-        Losses(weight, weight * -(shares[present] * np.log(shares[present])).sum(), weight * impurity),
+        Counts(actual, weight[:, None] * is_majority, actual * is_majority),
+        Ranks(weight, positives, negatives, flat(0.5, none), share, flat(0, none), balanced),
+        Losses(weight, {key: actual @ loss(is_class, probabilities) for key, loss in losses.items()}),
     )

@@ -1,8 +1,9 @@
 """The two passes over a regression's rows: find the means and ranges, then gather the sums around them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from reporter.summaries.merging import Extent, Keyed
 from reporter.summaries.pictures import STRIPS, Frame, Picture, Strips, picture
 from reporter.summaries.rows import Rows
 from reporter.summaries.summary import Summary, every_scope
-from reporter.summaries.sums import Errors, Linearised, ModelSums, centred
+from reporter.summaries.sums import Errors, Linearised, ModelSums, RowLoss, centred
 from reporter.summaries.tally import Tally
 
 MOST_POINTS = 1_000
@@ -48,7 +49,7 @@ class _Outline:
 
 @dataclass(frozen=True)
 class _Sums:
-    errors: list[dict[str, Array]]  # the arrays of `Errors`, per model and then for the baseline
+    errors: list[dict[str, Any]]  # the arrays of `Errors`, per model and then for the baseline
     below_median: list[Array]
     near_median: list[Tally]
     row_losses: dict[str, RowLosses]
@@ -65,7 +66,7 @@ class NumberSummary(Summary):
 
 
 def summarise_numbers(
-    rows: Rows, setup: Setup, features: Sequence[int | None], points: bool
+    rows: Rows, setup: Setup, losses: Mapping[str, RowLoss], features: Sequence[int | None], points: bool
 ) -> dict[Scope, NumberSummary]:
     stage("finding ranges")
     outlines: dict[Scope, _Outline] = rows.total(dict.fromkeys(every_scope(setup), partial(_outline, setup)))
@@ -89,7 +90,15 @@ def summarise_numbers(
     }
     jobs = {
         scope: partial(
-            _sums, setup, replace(outline, histograms=[]), dealings[scope], searches[scope], frame, strips, not scope
+            _sums,
+            setup,
+            losses,
+            replace(outline, histograms=[]),
+            dealings[scope],
+            searches[scope],
+            frame,
+            strips,
+            not scope,
         )
         for scope, outline in outlines.items()
     }
@@ -140,6 +149,7 @@ def _outline(setup: Setup, batch: Batch) -> _Outline:
 
 def _sums(
     setup: Setup,
+    losses: Mapping[str, RowLoss],
     outline: _Outline,
     dealing: Dealing,
     searches: list[MedianSearch],
@@ -155,27 +165,32 @@ def _sums(
         inverse = 1 / actual if outline.absolute_actual.low > 1e-200 else np.full(len(batch), np.nan)
     shared = {"actual": actual, "absolute_actual": np.abs(actual), "y": y, "yy": y * y}
     shared = {name: groups.sum(values) for name, values in shared.items()} | {"weight": groups.weight}
-    absolute: dict[int, Array] = {}
-    squared: dict[int, Array] = {}
+    by_row: dict[str, dict[int, Array]] = {key: {} for key in losses}
 
-    def error_sums(number: int, error: Array, p: Array) -> dict[str, Array]:
-        absolute[number], squared[number], relative = np.abs(error), error * error, error * inverse
-        rows = {"p": p, "pp": p * p, "yp": y * p, "ee": np.square(y - p), "error": error, "relative": relative}
-        rows |= {"absolute": absolute[number], "squared": squared[number], "absolute_relative": np.abs(relative)}
-        return shared | {name: groups.sum(values) for name, values in rows.items()}
+    @np.errstate(all="ignore")
+    def error_sums(number: int, predicted: Array, error: Array, p: Array) -> dict[str, Any]:
+        for key, loss in losses.items():
+            by_row[key][number] = loss(actual, predicted)
+        rows = {"p": p, "pp": p * p, "yp": y * p, "ee": np.square(y - p), "error": error, "relative": error * inverse}
+        totals = {key: groups.sum(each[number]) for key, each in by_row.items()}
+        # A loss is undefined outside its domain, and its squares must stay finite.
+        totals = {key: np.where(each < 1e150, each, np.nan) for key, each in totals.items()}
+        return shared | {name: groups.sum(values) for name, values in rows.items()} | {"losses": totals}
 
     sums = _Sums([], [], [], {}, [], [])
     actual_cell = frame.cell(actual)
     for number, ((predicted,), search) in enumerate(zip(batch.scores, searches, strict=True)):
         error, strip = actual - predicted, strips.of(predicted)
-        sums.errors.append(error_sums(number, error, predicted - outline.predicted[number].centre(outline.census)))
-        sums.below_median.append(groups.sum(absolute[number] <= search.rough))
-        sums.near_median.append(search.candidates(absolute[number], batch.weight))
+        centre = outline.predicted[number].centre(outline.census)
+        sums.errors.append(error_sums(number, predicted, error, predicted - centre))
+        sums.below_median.append(groups.sum(by_row["mae"][number] <= search.rough))
+        sums.near_median.append(search.candidates(by_row["mae"][number], batch.weight))
         sums.shapes.append(np.bincount(strip, batch.weight, STRIPS).astype(float))
         if is_whole:
             sums.pictures.append(picture(frame, batch, predicted, error, actual_cell, strip, sums.shapes[-1]))
-    sums.row_losses.update(mse=RowLosses.of(squared, batch, setup), mae=RowLosses.of(absolute, batch, setup))
+    with np.errstate(all="ignore"):
+        sums.row_losses.update({key: RowLosses.of(each, batch, setup) for key, each in by_row.items()})
     if is_whole:
-        baseline = error_sums(-1, y, np.zeros(len(batch)))
+        baseline = error_sums(-1, np.full(len(batch), outline.actual.centre(outline.census)), y, np.zeros(len(batch)))
         sums.errors.append(baseline | {"error": 0 * baseline["error"]})  # the mean has no bias but for rounding
     return sums

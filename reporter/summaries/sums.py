@@ -13,6 +13,8 @@ import numpy as np
 
 from reporter.summaries.batch import Array
 
+RowLoss = Callable[[Any, Any], Array]  # from the true values and the predictions to each row's loss
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -72,8 +74,7 @@ class Ranks:
 @dataclass(frozen=True)
 class Losses:
     weight: Array
-    log_loss: Array
-    brier: Array
+    losses: dict[str, Array]  # the sum of each declared row loss
 
 
 @dataclass(frozen=True)
@@ -99,10 +100,8 @@ class Errors:
     yp: Array
     ee: Array
     error: Array
-    absolute: Array
-    squared: Array
     relative: Array
-    absolute_relative: Array
+    losses: dict[str, Array]  # the sum of each declared row loss
     largest: float = np.nan
     median: Linearised | None = None
     rows: int = 0
@@ -121,6 +120,8 @@ class ModelSums:
 def map_arrays(change: Callable[[Array], Array], sums: Any) -> Any:
     if isinstance(sums, np.ndarray):
         return change(sums)
+    if isinstance(sums, dict):
+        return {key: map_arrays(change, each) for key, each in sums.items()}
     if is_dataclass(sums) and not isinstance(sums, type):
         return replace(sums, **{name: map_arrays(change, getattr(sums, name)) for name in sums.__dataclass_fields__})
     return sums
@@ -130,6 +131,8 @@ def arrays_in(sums: Any) -> list[Array]:
     """In the order in which `map_arrays` meets them."""
     if isinstance(sums, np.ndarray):
         return [sums]
+    if isinstance(sums, dict):
+        return list(sums.values())
     return [each for name in getattr(sums, "__dataclass_fields__", ()) for each in arrays_in(getattr(sums, name))]
 
 

@@ -166,3 +166,15 @@ def test_a_date_column_is_heeded_only_where_errors_depend_on_it():
     assert difference(reporter.compare(table), "mse").test == "paired t"
     assert difference(reporter.compare(drifting), "mse").test == "Diebold-Mariano"
     assert difference(reporter.compare(drifting, independent=True), "mse").test == "paired t"
+
+
+def test_metrics_that_rank_alike_share_one_test():
+    rows = reporter.compare(predictions("regression", 60).assign(actual=lambda t: t.actual.mask(t.index == 0, 0)))
+    p_values = rows.differences.set_index("metric").p_value
+    assert [p_values["r2"], p_values["rmse"], p_values["wape"]] == close([p_values["mse"]] * 2 + [p_values["mae"]])
+
+
+def test_a_declared_row_loss_gets_the_paired_t_test():
+    table = predictions("regression", 80)
+    first, second = ((table[name] / table.actual - 1).abs() for name in ("a_pred", "b_pred"))
+    assert difference(reporter.compare(table), "mape").p_value == close(stats.ttest_rel(first, second).pvalue)
