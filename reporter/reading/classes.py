@@ -11,8 +11,46 @@ from reporter.reading import names
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},000")
 _WEKA = re.compile(r"(\d+):(.+)")
-TRUE = {"1", "yes", "y", "t", "positive", "pos", "+", "ja", "oui", "si", "sí", "sim", "はい", "あり", "有", "陽性"}
-FALSE = {"0", "-1", "no", "n", "f", "negative", "neg", "nein", "non", "não", "いいえ", "なし", "無", "陰性"}
+TRUE = {
+    "1",
+    "yes",
+    "y",
+    "t",
+    "positive",
+    "pos",
+    "+",
+    "ja",
+    "oui",
+    "si",
+    "sí",
+    "sim",
+    "はい",
+    "是",
+    "예",
+    "да",
+    "あり",
+    "有",
+    "陽性",
+}
+FALSE = {
+    "0",
+    "-1",
+    "no",
+    "n",
+    "f",
+    "negative",
+    "neg",
+    "nein",
+    "non",
+    "não",
+    "いいえ",
+    "否",
+    "아니오",
+    "нет",
+    "なし",
+    "無",
+    "陰性",
+}
 _EVENTS = {
     "yes",
     "bad",

@@ -16,6 +16,7 @@ class Word(Enum):
     LABEL = auto()  # the truth or a prediction
     FILLER = auto()
     DERIVED = auto()  # worked out from a prediction
+    MEASURE = auto()  # that too, or what a model was fitted for: `pred_mae`
     SETTING = auto()  # tells models apart
 
 
@@ -26,10 +27,10 @@ def _any_of(patterns: str) -> re.Pattern[str]:
 # The first that matches counts. Accents are taken off before. Chinese and Japanese have no gaps between words.
 _WORDS = {
     Word.DERIVED: _any_of(
-        "lower upper lwr upr lo hi percentile decile quantile rank band bucket std stddev sd variance ci interval "
-        "erro?r?s? erreur fehler hata resid(u.*)?s? diff(erence)? delta selisih loss accuracy (in)?correct hit match "
-        "ape mae mse rmse threshold sai.so .*(誤差|误差|残差|正确).*"
+        "lower upper lwr upr lo hi percentile decile rank band bucket std stddev sd var variance ci interval threshold "
+        "erro?r?s? erreur fehler hata resid(u.*)?s? selisih accuracy (in)?correct sai.so .*(誤差|误差|残差|正确).*"
     ),
+    Word.MEASURE: _any_of("loss quantile diff(erence)? delta hit match ape mae mse rmse"),
     Word.PROBABILITY: _any_of("y?prob(a|as|s|abil.*)? logits? softmax wahrscheinlichkeit .*(確率|概率|확률|вероятн).*"),
     Word.PREDICTION: _any_of(
         "[a-z]*pred(s|ict|icts|icted|ictions?)? pred(icc.*|ich.*|icao|icoes|iksi|it[aoe]?|izion.|ykcja) "
@@ -39,11 +40,11 @@ _WORDS = {
     ),
     Word.TRUTH: _any_of(
         "actuals? y?true y?test(?<=ytest) truth groundtruth gt gold targets? obs observ(ed|ad[ao]) measured "
-        "real(e|es)? reell?e? aktual gercek verdad(er|eir)[ao] wahr tatsachlich thuc.te "
+        "real(e|es)? reell?e? aktual gercek verdad(er|eir)[ao] wahr ist tatsachlich thuc.te "
         ".*(実績|正解|実測|目的変数|真实|真值|实际|标注|실제|정답|факт|истин).*"
     ),
-    Word.SCORE: _any_of("scores? scored .*スコア"),
-    Word.CONFIDENCE: _any_of("p pd conf confidence certainty likelihood risk .*(置信度|信頼度)"),
+    Word.SCORE: _any_of("scores? scored decision pd .*スコア"),
+    Word.CONFIDENCE: _any_of("p conf confidence certainty likelihood risk .*(置信度|信頼度)"),
     Word.LABEL: _any_of("labels? y class(es)? outcome response expected"),
     Word.FILLER: _any_of("values? valor nilai hasil of ground"),
     Word.SETTING: _any_of("model(s|o|e|l)? algo(rithm)? learner method estimator classifier wflow config モデル 模型"),
@@ -68,7 +69,7 @@ _RESAMPLING = _any_of(
     r"k?fold(_?(id|index|idx|no))? cv_?fold resample rep(eat|etition)? (run|trial)(_?id)? seed iter(ation)?"
 )
 _BOOKKEEPING = _any_of(
-    "split set sample partition usage (sample_|case_)?weights? hour cutoff is_?(train|test|valid|holdout).* "
+    "split set sample partition usage (sample_|case_)?weights? hour cutoff exposure is_?(train|test|valid|holdout).* "
     "notes? remarks? comments? name description memo 備考 (model|experiment|wflow)_?id"
 )
 _SAMPLE = _any_of("(data_?)?(split|set|sample|partition)(_?(type|name|flag))? usage")
@@ -130,16 +131,23 @@ def may_be_actual(name: str) -> bool:
     return Word.TRUTH in ends and not says_more
 
 
+def is_derived(name: str) -> bool:
+    return Word.DERIVED in kinds(name) or (Word.MEASURE in kinds(name) and not kinds(name) & PREDICTS)
+
+
 def is_prediction(name: str) -> bool:
     is_runner_up = re.search(r"(?i)top.?([2-9nk]|1\d)(?![a-z])", name)
     return bool(kinds(name) & PREDICTS) and not (Word.DERIVED in kinds(name) or may_be_actual(name) or is_runner_up)
 
 
+@lru_cache(1 << 16)
 def stem(name: str) -> str:
     """Without the usual words at its ends: `forest` of `y_pred_forest`, and `Blend(A+B)` of `pred_Blend(A+B)`."""
     found = list(_WORD.finditer(name))
     own = [
-        each for each in found if kind_of(each[0]) in (None, Word.SETTING, Word.DERIVED) or each[0] in ("risk", "pd")
+        each
+        for each in found
+        if kind_of(each[0]) in (None, Word.SETTING, Word.DERIVED, Word.MEASURE) or each[0] in ("risk", "pd")
     ]
     if not own:
         return ""

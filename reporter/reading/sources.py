@@ -33,6 +33,7 @@ class Source:
     given_as: str | None = None
     path: tuple[str, ...] = ("data",)  # its folders, and then its name without the extension
     predicts: bool = True  # false for the truth file, and for arrays given as options
+    holds_truth: bool = False
     part: str | None = None  # its model, where a long table or a workbook holds several
     file: str | None = None  # that table's name
     model_columns: tuple[str, ...] = ()
@@ -94,12 +95,15 @@ def open_sources(
 ) -> list[Source]:
     """The truth comes first. `arrays` are options, such as `weight`, that were given as arrays."""
     hints, sources = _hints(options), []
-    items = [each for item in items for each in _in_folder(item, truth, hints)]
+    given, items = items, [each for item in items for each in _in_folder(item, truth, hints)]
+    in_folders = [each for each in items if not any(each is item for item in given)]
+    if truth is None and len(found := [each for each in in_folders if names.is_actual(_path_of(each[1])[-1])]) == 1:
+        truth, items = found[0][1], [each for each in items if each is not found[0]]
     if not items:
         raise InputError("There is nothing to compare. Name at least one file of predictions.")
     check_model_count(len(items))
     if truth is not None:
-        sources.append(Source(opener(truth, "truth", hints), predicts=False))
+        sources.append(Source(opener(truth, "truth", hints), predicts=False, holds_truth=True))
     if arrays:
         sources.append(Source(read_arrays(arrays, " and ".join(arrays), hints.decimal), predicts=False))
     for number, (given_as, data) in enumerate(items, 1):

@@ -1,6 +1,7 @@
 """A report's figures against those that its files give now."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from reporter.comparison import Comparison, Input
 from reporter.options import ON_FIGURES
 from reporter.verify.check import Check, Outcome
 from reporter.version import VERSION
+from reporter.wording import phrase
 
 NOT_FIGURES = ("version", "date", "title", "lang", "paper", "options", "notes")
 OF_THE_FILE = ("name", "sha256")  # checked on their own
@@ -19,13 +21,35 @@ OF_THE_FILE = ("name", "sha256")  # checked on their own
 
 def recompute(saved: Comparison, files: Sequence[tuple[Input, Path]]) -> Comparison:
     options = {name: value for name, value in saved.options.items() if name in ON_FIGURES}
-    if saved.version != VERSION:  # read as the report says that it was, whatever would be guessed or asked today
-        ignored = [column for each in saved.inputs for column in each.ignored if not column.startswith("… (+")]
-        used = {role.column for each in saved.inputs for role in each.roles}
-        options |= {"task": saved.task, "positive": saved.positive, "ignore": sorted(set(ignored) - used)}
     truth = next((file for each, file in files if each.is_truth), None)
     data = [(each.given_as, file) for each, file in files if not each.is_truth]
+    if saved.version != VERSION:
+        options |= _as_it_was_read(saved)
+        models = [list(_models_of(each)) for each, _ in files if not each.is_truth]
+        if not any(each.part for each in saved.inputs):
+            data = [(own[0] if len(own) == 1 else name, file) for own, (name, file) in zip(models, data, strict=True)]
     return Review(data, None, options | {"truth": truth, "lang": saved.lang}).compare()[0]
+
+
+def _as_it_was_read(saved: Comparison) -> dict[str, Any]:
+    """The options that repeat the report's account of its columns, whatever would be guessed or asked today."""
+    roles = [role for each in saved.inputs for role in each.roles]
+    ignored = {column for each in saved.inputs for column in each.ignored if not column.startswith("… (+")}
+    actual = next((role.column for role in roles if role.role == phrase("true value")), None)
+    unused = sorted(ignored - {role.column for role in roles})
+    options: dict[str, Any] = {"task": saved.task, "positive": saved.positive, "actual": actual, "ignore": unused}
+    if any(each.part for each in saved.inputs):
+        return options
+    models = {model: columns for each in saved.inputs for model, columns in _models_of(each).items()}
+    return options | {"predicted": {model: models[model] for model in saved.models if model in models}}
+
+
+def _models_of(account: Input) -> dict[str, list[str]]:
+    models = defaultdict(list)
+    for role in account.roles:
+        if isinstance(model := role.role.values.get("model"), str):
+            models[model].append(role.column)
+    return models
 
 
 def check_figures(saved: Comparison, again: Comparison) -> list[Check]:
@@ -36,13 +60,7 @@ def check_figures(saved: Comparison, again: Comparison) -> list[Check]:
         return [Check(Outcome.OK, f"All figures are reproduced by reporter {VERSION}.")]
     if saved.version == VERSION:
         return [Check(Outcome.CHANGED, _listed(changes))]
-    # An earlier release may have named the same models otherwise.
-    was, now = (
-        _point_values(saved, {}),
-        _point_values(
-            again, {} if set(again.models) == set(saved.models) else dict(zip(again.models, saved.models, strict=False))
-        ),
-    )
+    was, now = _point_values(saved), _point_values(again)
     if changes := list(_changes(was, {name: now.get(name) for name in was}, "")):
         advice = f"The report is from reporter {saved.version}; the changelog says what {VERSION} reads otherwise."
         return [Check(Outcome.CHANGED, f"{_listed(changes)} {advice}")]
@@ -67,7 +85,7 @@ def _all_figures(result: Comparison, metrics: Collection[str]) -> dict[str, Any]
     return parts
 
 
-def _point_values(result: Comparison, renamed: dict[str, str]) -> dict[str, float | None]:
+def _point_values(result: Comparison) -> dict[str, float | None]:
     """What no change of method may move. A value that was undefined claims nothing."""
     values: dict[tuple[str | None, ...], float | None] = {("rows",): result.rows}
     values |= {(r.model, r.metric, r.class_name, r.segment, r.level): r.value for r in result.metrics}
@@ -76,8 +94,7 @@ def _point_values(result: Comparison, renamed: dict[str, str]) -> dict[str, floa
     for model, *cells in result.alteryx.rows:
         named = zip(result.alteryx.columns[1:], cells, strict=False)
         values |= {(str(model), column): cell for column, cell in named if not isinstance(cell, str)}
-    known = {(renamed.get(first or "", first), *rest): value for (first, *rest), value in values.items()}
-    return {" ".join(filter(None, name)): value for name, value in known.items() if value is not None}
+    return {" ".join(filter(None, name)): value for name, value in values.items() if value is not None}
 
 
 def _listed(changes: list[str]) -> str:

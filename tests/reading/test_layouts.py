@@ -83,6 +83,13 @@ LAYOUTS = {
         "prediction": 1.0 - L,
     },
     "a vector that only the labels put in order": {"actual": TRUE, "predicted": LABEL, "probs": vector(P, Q)},
+    "Hugging Face": {
+        "actual": TRUE,
+        "output": [
+            json.dumps([{"label": "yes", "score": p}, {"label": "no", "score": q}]) for p, q in zip(P, Q, strict=True)
+        ],
+    },
+    "a score in brackets": {"actual": Y, "pred": L, "prob": "[" + P.astype(str) + "]"},
     "a confidence in percent": {"actual": Y, "predicted": L, "confidence": 100 * OF_LABEL},
     "a score for the other class": {"actual": TRUE, "prob_no": Q},
 }

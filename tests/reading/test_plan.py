@@ -98,6 +98,9 @@ def test_find_truth(table, column):
     [
         ({"actual_weight": 2000 + NOISE, "cost": AMOUNT, ".pred": GUESS}, "cost"),
         ({"subject": Y, "class_label": LABEL}, "subject"),
+        ({"target": AMOUNT + NOISE, "sales": AMOUNT, "predicted_sales": GUESS}, "sales"),
+        ({"actual_last_year": AMOUNT + NOISE, "sales": AMOUNT, "forecast": GUESS}, "sales"),
+        ({"obs": np.arange(300) / 7, "y": AMOUNT, "pred": GUESS}, "y"),
         ({"churned": Y, "label": LABEL, "probability": P}, "churned"),
         ({"class": OTHER.actual, "survived": Y, "prob": P}, "survived"),
         ({"is_male": OTHER.actual, "left": Y, "prob": P}, "left"),
@@ -337,3 +340,42 @@ def test_clusters_time_and_segments():
     assert columns(after(rows.clusters, table), Role.CLUSTER) == ["shop_id"]
     assert len(after(rows.time, table).time.steps) == 300
     assert after(rows.segments, table, segment="band").levels[0].split.levels == ["a", "b"]
+
+
+def test_a_name_of_a_loss_or_the_same_values_drop_no_model():
+    table = NUMBERS.assign(
+        pred_mae=GUESS + NOISE / 9, pred_onnx=GUESS, pred_diff=AMOUNT - GUESS, pred_quantile=GUESS - 1
+    )
+    assert grouped(after(unfit.derived_columns, table)) == [["a_pred"], ["b_pred"], ["pred_mae"], ["pred_onnx"]]
+
+
+def test_each_model_s_own_ranking_is_no_key():
+    def files(name):
+        return [
+            BINARY[["actual", each]].assign(**{name: BINARY[each].rank(method="first")}) for each in BINARY.columns[1:]
+        ]
+
+    plan = after(join.find_keys, *files("rank"))
+    assert (plan.keys, asked(plan), asked(after(join.find_keys, *files("pos")))) == ((), [], [("--id", "pos")])
+
+
+def test_several_cuts_of_one_score():
+    table = {"actual": Y, "rf_prob": P, "pred_t30": 1 * (P > 0.3), "pred_t50": LABEL}
+    assert asked(after(pairs.one_model_in_two_columns, table)) == [("--ignore", "pred_t30, pred_t50")]
+
+
+def test_a_long_table_beside_its_truth_and_stacked_targets():
+    predicted = stacked("model", "ab", id=range(300)).drop(columns="actual")
+    assert after(long.long_table, {"id": range(300), "actual": Y}, predicted).model_columns == ("model",)
+    assert asked(after(long.long_table, NUMBERS.assign(target=["cost", "revenue"] * 150))) == [
+        ("--where", "target=cost")
+    ]
+
+
+def test_failure_codes():
+    assert asked(after(task.failure_codes, BINARY.assign(a_prob=P.mask(Y.index < 9, -1)))) == [
+        ("--where", "a_prob!=-1")
+    ]
+    assert asked(after(task.failure_codes, NUMBERS.assign(a_pred=GUESS.mask(Y.index < 9, -999)))) == [
+        ("--where", "a_pred!=-999")
+    ]

@@ -118,6 +118,7 @@ def dated():
         (["region=north,West"], "region != 'South'"),
         (["region!=South", "id>=100"], "region != 'South' and id >= 100"),
         (["opened<=2025-03-31"], "opened < '2025-04-01'"),
+        (["opened>2025-03-31 00:00:00"], "opened > '2025-03-31'"),
         (["id<99.5"], "id < 100"),
     ],
 )

@@ -128,6 +128,11 @@ def dialect_of(head: str, is_whole: bool, hints: Hints, origin: Origin) -> Diale
         for name, column in zip(columns, zip(*sample, strict=True), strict=False)
         if all(is_number(cell) or cell in MISSING_NUMBER for cell in column)
         and any(re.search(mark, cell) for cell in column)
-        and not (names.is_id(name) or names.is_index(name) or names.folded(name) in hints.as_text)
+        and not (
+            names.is_id(name)
+            or "version" in names.words(name)
+            or names.is_index(name)
+            or names.folded(name) in hints.as_text
+        )
     }
     return Dialect(separator, columns, ends[before - 1] if before else 0, fractional)

@@ -110,9 +110,9 @@ def _read_folder(folder: Path, hints: Hints) -> LocalTable:
     """Parts as Spark writes them. A subfolder named `column=value` gives its parts that column."""
     refuse_delta_table(folder)
     paths = data_files(folder)
-    if not paths or len({re.sub(r"[\da-f-]+", "", path.name) for path in paths}) > 1:
+    if not paths or len({path.suffix for path in paths}) > 1:
         raise InputError(
-            f"{folder} is not a folder of numbered parts of one table; it holds {listed(paths) or 'no data'}. "
+            f"{folder} is not a folder of parts of one table; it holds {listed(paths) or 'no data'}. "
             "To compare several files, name each of them."
         )
     parts = [read_path(folder / path, hints) for path in paths]

@@ -64,7 +64,13 @@ def find_header(grid: Grid, hints: Hints, origin: Origin) -> tuple[list[str], in
     place, header = candidates[0]
     # Names that we know mark the header, under export details or a row of group names.
     for at, row in candidates[:MOST_TITLE_ROWS]:
-        if hints.known_names(row) and not _is_record(row, grid[at + 1 :]):
+        # A known name that comes again below, as `actual` does in a melted table, is a value.
+        is_value = any(
+            hints.known_names([cell]) and cell in each[n : n + 1]
+            for n, cell in enumerate(row[:50])
+            for each in grid[at + 1 : at + 9]
+        )
+        if hints.known_names(row) and not (is_value and at > place) and not _is_record(row, grid[at + 1 :]):
             if hints.known_names(row) > hints.known_names(header) or _filled(row) > _filled(header):
                 place, header = at, row
         elif at > place and hints.known_names(header):

@@ -105,6 +105,8 @@ def label_classes(plan: Plan, sources: list[Source], options: Options) -> Plan:
         elif strays and (unpredicted := [name for name in plan.classes.names if name not in class_of.values()]):
             is_common = sum(texts[text] for text in strays) > 0.05 * sum(texts.values())
             if len(strays) <= len(unpredicted) and is_common and (not class_of or options.task != "multiclass"):
+                if own.is_numeric and len(plan.classes) == len(own.levels) == 2:  # beside -1, a 1 may be either class
+                    strays, unpredicted = [text for text in texts if not is_missing(text)], plan.classes.names
                 weights = {text: own.texts == text for text in strays}
                 plan, likeliest = _ask_which(plan, sources, label, weights, unpredicted)
                 class_of |= likeliest

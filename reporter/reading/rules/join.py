@@ -58,7 +58,10 @@ def _spare(plan: Plan, sources: list[Source]) -> list[list[str]]:
         for a in plan.having(Role.ACTUAL, Role.UNUSED, Role.MODEL_NAME, *OF_A_MODEL)
         if a.basis > Basis.VALUES or a.role == Role.ACTUAL
     }
-    return [[c for c in source.table.columns if (n, c) not in taken] for n, source in enumerate(sources)]
+    return [
+        [c for c in source.table.columns if (n, c) not in taken and not names.is_derived(c)]
+        for n, source in enumerate(sources)
+    ]
 
 
 def _shared(spare: Sequence[list[str]]) -> Columns:
@@ -68,36 +71,42 @@ def _shared(spare: Sequence[list[str]]) -> Columns:
 
 
 def _candidates(plan: Plan, sources: list[Source], options: Options) -> Iterator[tuple[Columns, Phrase]]:
+    """The likeliest first."""
     tables, spare = [source.table for source in sources], _spare(plan, sources)
     if options.id:
-        held = [tuple(each.column for each in plan.having(Role.ID, source=n)) for n in range(len(sources))]
-        # Where each file has just one of the columns, they are the files' own names for one id.
-        if lacking := [
-            t for t, own in zip(tables, held, strict=True) if len(own) < len(options.id) and {*map(len, held)} != {1}
-        ]:
-            raise lacking[0].lacks(next(name for name in options.id if not lacking[0].find(name)), "--id")
-        yield held, named_by("--id")
+        yield _given_key(plan, tables, options), named_by("--id")
     if options.id or options.row_order:
         return
-
-    def key(parts: Columns) -> Columns:
-        return list(zip(*parts, strict=True))
-
-    shared, why = _shared(spare), phrase("it is named as an id, and every file has it")
+    shared = _shared(spare)
     ids = [each for each in shared if names.is_id(each[0])]
-    yield from ((key([each]), why) for each in ids)
-    yield from [(key(ids), why)] * (len(ids) > 1)
+    for parts in [[each] for each in ids] + ([ids] if len(ids) > 1 else []):
+        yield _key_of(parts), phrase("it is named as an id, and every file has it")
+
     why = phrase("its values say which row is which in every file")
     if (matched := _same_values(tables, spare, options)) and not _is_doubtful(tables, matched):
-        yield key([matched]), why
+        yield _key_of([matched]), why
     labels = [each for each in shared[:MOST_COMPARED] if each in ids or _could_be_part(tables, each, options)]
-    if len(labels) > 1 and (ids or any(_is_out_of_step(tables, each, options) for each in labels)):
-        keys = _keys(tables, key(labels), options)
-        yield from [(key(labels), why)] * (not any(tables[0].repeats(tables, keys)))
+    is_needed = len(labels) > 1 and (ids or any(_is_out_of_step(tables, each, options) for each in labels))
+    if is_needed and not any(tables[0].repeats(tables, _keys(tables, _key_of(labels), options))):
+        yield _key_of(labels), why
     # Unnamed row labels can be a false key, so they join only where the true values will confirm it.
-    for each in shared if len(plan.having(Role.ACTUAL)) == len(sources) and not ids else ():
-        if names.is_index(each[0]) and _is_out_of_step(tables, each, options):
-            yield key([each]), why
+    if not ids and len(plan.having(Role.ACTUAL)) == len(sources):
+        for each in shared:
+            if names.is_index(each[0]) and _is_out_of_step(tables, each, options):
+                yield _key_of([each]), why
+
+
+def _given_key(plan: Plan, tables: list[Table], options: Options) -> Columns:
+    """Where each file has just one of the columns, they are the files' own names for one id."""
+    held = [tuple(each.column for each in plan.having(Role.ID, source=number)) for number in range(len(tables))]
+    for table in tables if {*map(len, held)} != {1} else ():
+        if lacking := [name for name in options.id if not table.find(name)]:
+            raise table.lacks(lacking[0], "--id")
+    return held
+
+
+def _key_of(parts: Columns) -> Columns:
+    return list(zip(*parts, strict=True))
 
 
 def _keys(tables: Sequence[Table], columns: Columns, options: Options) -> list[Key]:
@@ -163,8 +172,8 @@ def _same_values(tables: list[Table], spare: list[list[str]], options: Options) 
 
 
 def _is_doubtful(tables: list[Table], columns: tuple[str, ...]) -> bool:
-    """Whole numbers under different names may be a rank in one file and a row number in another."""
-    return tables[0].sample(columns[0]).is_numeric and len(set(map(names.squashed, columns))) > 1
+    """Whole numbers may be each model's own ranking, or a row number in one file and an id in another."""
+    return tables[0].sample(columns[0]).is_numeric and len(names.time_columns(columns)) < len(columns)
 
 
 def _could_be_part(tables: list[Table], columns: tuple[str, ...], options: Options) -> bool:
@@ -186,7 +195,9 @@ def _by_row_order(plan: Plan, sources: list[Source], options: Options) -> Plan:
     tables, spare = [source.table for source in sources], _spare(plan, sources)
     if not options.row_order and (matched := _same_values(tables, spare, options)) and _is_doubtful(tables, matched):
         ids = all_of("--id", dict.fromkeys(matched))
-        text = phrase("Are {columns} the same id?", columns=enumeration([quoted(name) for _, name in ids]))
+        text = phrase(
+            "Do the values of {columns} identify the rows?", columns=enumeration([quoted(name) for _, name in ids])
+        )
         in_order = [(("--row-order", ""),)] * (len({table.rows for table in tables}) == 1)
         return replace(plan.ask(text, ids, *in_order), keys=tuple(map(Key.of, matched)))
     for table in tables[1:]:

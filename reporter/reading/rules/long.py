@@ -1,5 +1,6 @@
 """Whether a table holds a row per record and model. Pooled, its models would give plausible, meaningless figures."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from operator import ne
@@ -9,7 +10,7 @@ from reporter.errors import quoted
 from reporter.options import Options
 from reporter.reading import names
 from reporter.reading.names import Word
-from reporter.reading.plan import Assignment, Plan, Role, all_of
+from reporter.reading.plan import Plan, Role, all_of, each_of
 from reporter.reading.sources import Source
 from reporter.reading.table import cells
 from reporter.reading.table.base import SAMPLE_ROWS, Table
@@ -21,26 +22,40 @@ RECORDS = 20  # that are looked at; with a row for each of 100 models, they stil
 
 
 def long_table(plan: Plan, sources: list[Source], options: Options) -> Plan:
-    for actual in plan.having(Role.ACTUAL):
-        source = sources[actual.source]
-        if not plan.models(actual.source):
+    for number, source in enumerate(sources):
+        if not plan.models(number):
             continue
         table, head = source.table, source.table.head()
+        actual = next((each.column for each in plan.having(Role.ACTUAL, source=number)), None)
         # The columns of few values that have no role.
-        levels = {column: len(set(cells.texts(head[column]).to_pylist())) for column in plan.free(actual.source, table)}
+        levels = {column: len(set(cells.texts(head[column]).to_pylist())) for column in plan.free(number, table)}
         few = [c for c, count in levels.items() if count <= limits.MODELS and not (names.is_index(c) or _is_derived(c))]
-        if found := _by_record(plan, table, actual, few) or _by_position(table, actual.column, few):
+        plan = _stacked_targets(plan, table, list(levels))
+        if found := _by_record(plan, table, number, actual, few) or (actual and _by_position(table, actual, few)):
             is_sure = len(found) == 1 and _names_models(found[0]) and _is_balanced(table, found[0], 1.05)
             return replace(plan, model_columns=tuple(found)) if is_sure else _ask(plan, table, found)
-        if len(plan.models(actual.source)) == 1 and not source.model_columns and not options.predicted:
+        if len(plan.models(number)) == 1 and not source.model_columns and not options.predicted:
             for column in filter(_names_models, few):
                 if _is_balanced(table, column, 1.2):
                     return _ask(plan, table, [column])
     return plan
 
 
+def _stacked_targets(plan: Plan, table: Table, columns: list[str]) -> Plan:
+    """Errors in revenue and in cost do not add up."""
+    for column in columns if plan.task == "regression" else ():
+        is_named_so = re.fullmatch(r"(target|variable|measure|metric|outcome)(.?name)?", names.folded(column))
+        if is_named_so and not table.profile(column).is_numeric and _is_balanced(table, column, 1.2):
+            text = phrase(
+                "The values of {column} seem to name several targets. Which one is meant?", column=quoted(column)
+            )
+            levels = each_of("--where", (f"{column}={level}" for level in table.profile(column).counts or ()))
+            plan = plan.ask(text, *levels, all_of("--ignore", [column]))
+    return plan
+
+
 def _is_derived(column: str) -> bool:
-    return bool(names.kinds(column) & {Word.DERIVED, Word.TRUTH})
+    return names.is_derived(column) or Word.TRUTH in names.kinds(column)
 
 
 def _names_models(column: str) -> bool:
@@ -62,26 +77,24 @@ def _ask(plan: Plan, table: Table, columns: list[str]) -> Plan:
     return plan.ask(text, all_of("--model-column", columns) + common_rows, all_of("--ignore", columns))
 
 
-def _by_record(plan: Plan, table: Table, actual: Assignment, few: list[str]) -> list[str]:
+def _by_record(plan: Plan, table: Table, number: int, actual: str | None, few: list[str]) -> list[str]:
     """The columns that tell apart the rows of one record, which have the same id and the same true value."""
-    given = [each.column for each in plan.having(Role.ID, source=actual.source)]
-    ids = given or [c for c in plan.free(actual.source, table) if names.is_id(c) or names.is_index(c)]
-    for key in [*ids[:3], actual.column] if few else ():
-        if len(wanted := sorted(set(table.sample(key).texts) - {""})) < 10 or not _may_repeat(
-            table, key, actual.column
-        ):
+    given = [each.column for each in plan.having(Role.ID, source=number)]
+    ids = given or [c for c in plan.free(number, table) if names.is_id(c) or names.is_index(c)]
+    for key in filter(None, [*ids[:3], actual]) if few else ():
+        if len(wanted := sorted(set(table.sample(key).texts) - {""})) < 10 or not _may_repeat(table, key, actual):
             continue
         block = table.where([key], Among(key, wanted[:: len(wanted) // RECORDS + 1]))
         records = block.sample(key).texts
         sizes = Counter(Counter(records).values())
         is_regular = sum(count for size, count in sizes.most_common(2) if size > 1) >= 0.8 * sizes.total()
         is_regular |= max(sizes) > 1 and any(map(_names_models, few))  # a race stops some models early
-        if not is_regular or _groups(records, block.sample(actual.column).texts) > 1.05 * sizes.total():
+        if not is_regular or _groups(records, block.sample(actual or key).texts) > 1.05 * sizes.total():
             continue
         # Folds, seeds and times explain repeats too, and come first. Then as few other columns as will do.
         varying = [c for c in few if c != key and _groups(records, block.sample(c).texts) > 1.1 * sizes.total()]
         varying = [c for c in varying if len(table.profile(c).counts or range(999)) <= 2 * max(sizes)]
-        roles = [each.column for each in plan.having(Role.SEGMENT, Role.TIME, Role.ID, source=actual.source)]
+        roles = [each.column for each in plan.having(Role.SEGMENT, Role.TIME, Role.ID, source=number)]
         known = [*roles, *(c for c in varying if names.is_resampling(c) or names.time_columns([c]))]
         others = sorted((c for c in varying if c not in known), key=_names_models)
 
@@ -96,7 +109,7 @@ def _by_record(plan: Plan, table: Table, actual: Assignment, few: list[str]) -> 
     return []
 
 
-def _may_repeat(table: Table, key: str, actual: str) -> bool:
+def _may_repeat(table: Table, key: str, actual: str | None) -> bool:
     """Spares a pass over a large table: two random rows in a few thousand of a long table share a record."""
     texts = table.sample(key).texts
     return len(set(texts)) < len(texts) or (table.rows > 100 * SAMPLE_ROWS and key != actual)

@@ -134,7 +134,7 @@ def unnamed_columns(plan: Plan, sources: list[Source], number: int) -> list[Assi
     columns = [
         column
         for column in plan.free(number, table)
-        if not (names.is_bookkeeping(column) or names.is_actual(column) or Word.DERIVED in names.kinds(column))
+        if not (names.is_bookkeeping(column) or names.is_actual(column) or names.is_derived(column))
     ]
     if not sources[plan.actual.source].predicts:  # features that were copied from the truth file
         columns = [column for column in columns if not truth.find(column)] or columns

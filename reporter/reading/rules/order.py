@@ -39,6 +39,7 @@ RULES: tuple[Rule, ...] = (
     pairs.one_model_in_two_columns,
     naming.name_models,
     task.unknown_outcomes,
+    task.failure_codes,
     classes.settle_classes,
     classes.label_classes,
     classes.score_classes,

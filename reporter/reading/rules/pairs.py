@@ -96,9 +96,11 @@ def one_model_in_two_columns(plan: Plan, sources: list[Source], _: Options) -> P
         labels = [model[0] for model in models if [each.role for each in model] == [Role.LABEL]]
         scored = [model for model in models if all(each.role == Role.SCORE for each in model)]
         for model in scored:
-            if label := next(
-                (each for each in labels if _is_label_of(table, each.column, model, plan.classes, not each.model)), None
-            ):
+            cuts = [each for each in labels if _is_label_of(table, each.column, model, plan.classes, not each.model)]
+            if len(cuts) > 1:
+                plan = _ask_about_cuts(plan, cuts, model[0])
+                labels = [each for each in labels if each not in cuts]
+            elif label := next(iter(cuts), None):
                 labels.remove(label)
                 # In `Probability_Cracked` the rest of the name is a class.
                 keeps_name = not label.model and not model[0].column.startswith(model[0].model or "")
@@ -127,6 +129,17 @@ def one_model_in_two_columns(plan: Plan, sources: list[Source], _: Options) -> P
                     break
         plan = _ask_about_flags(plan, table, number)
     return plan
+
+
+def _ask_about_cuts(plan: Plan, cuts: list[Assignment], score: Assignment) -> Plan:
+    columns = [each.column for each in cuts]
+    text = phrase(
+        "{columns} are all cuts of {score}. Which is its predicted class?",
+        columns=enumeration([quoted(each) for each in columns]),
+        score=quoted(score.column),
+    )
+    keeping_one = [all_of("--ignore", [other for other in columns if other != kept]) for kept in columns]
+    return plan.set_aside(cuts, phrase("the likeliest answer")).ask(text, all_of("--ignore", columns), *keeping_one)
 
 
 def _beside(plan: Plan, table: Table, own: Assignment) -> list[str]:

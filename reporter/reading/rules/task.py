@@ -11,13 +11,13 @@ from reporter.options import Options
 from reporter.reading import names
 from reporter.reading.classes import Classes, is_missing, loose, opposite, renamings, spellings_of
 from reporter.reading.names import Word
-from reporter.reading.plan import Plan, Role, each_of
+from reporter.reading.plan import Assignment, Basis, Plan, Role, each_of
 from reporter.reading.rules.join import truth_beside
-from reporter.reading.rules.models import is_only_a_score
+from reporter.reading.rules.models import class_share, is_only_a_score
 from reporter.reading.sources import Source
 from reporter.reading.table.cells import looks_like_number
 from reporter.reading.table.profile import Profile
-from reporter.reading.table.sample import Sample
+from reporter.reading.table.sample import Sample, skill
 from reporter.wording import enumeration, phrase
 
 _UNKNOWN = re.compile(r"unknown|unlabell?ed|missing|pending|tbd|indeterminate|不明")
@@ -85,6 +85,11 @@ def amounts_or_classes(plan: Plan, sources: list[Source], options: Options) -> P
         for text in sources[each.source].table.sample(each.column).levels
         if plan.classes.code(text) is None
     }
+    if any(
+        each.basis == Basis.VALUES and class_share(sources[each.source].table.profile(each.column), plan.classes) > 0.9
+        for each in labels
+    ):
+        amounts = [each for each in amounts if _predicts_amounts(plan, sources, each)]  # the rest are features
     is_distinct = len(values) > max(5, 0.8 * actual.numbers / len(plan.having(Role.ACTUAL)))
     is_forecast = any("forecast" in names.words(each.column) for each in own)
     if is_distinct or is_forecast or amounts:
@@ -104,6 +109,10 @@ def amounts_or_classes(plan: Plan, sources: list[Source], options: Options) -> P
         )
         return as_amounts.ask(text, *each_of("--task", ["regression", "multiclass"]))
     return plan
+
+
+def _predicts_amounts(plan: Plan, sources: list[Source], own: Assignment) -> bool:
+    return skill(truth_beside(plan, sources, own.source), sources[own.source].table.sample(own.column)) > 0
 
 
 def _errors_are_near(actual: Sample, predicted: Sample) -> bool:
@@ -171,3 +180,23 @@ def _codes_among_amounts(plan: Plan, sources: list[Source], actual: Profile) -> 
             is_apart = gap > np.ptp(rest) or (end < 0 <= rest.min() and np.sum(values == end) > 1)
             codes += [f"{end:g}"] * bool(is_apart)
     return codes
+
+
+def failure_codes(plan: Plan, sources: list[Source], options: Options) -> Plan:
+    """A model that writes -1 or -999 where it has no answer would be judged on that number."""
+    for each in plan.having(Role.PREDICTION, Role.SCORE) if options.task != "regression" else ():
+        table = sources[each.source].kept
+        if not _CODE.fullmatch(code := f"{table.profile(each.column).extent.low:g}") or not code.startswith("-"):
+            continue
+        values = table.sample(each.column).numbers
+        rest = values[values > float(code)]
+        is_apart = len(rest) >= 20 and rest.min() - float(code) >= np.ptp(rest) > 0
+        if is_apart and table.sample(each.column).is_fractional:
+            text = phrase(
+                "{column} holds {code}, far from its other values. Does that mark rows with no prediction?",
+                column=quoted(each.column),
+                code=code,
+            )
+            as_it_is = [(("--task", "regression"),)] * (plan.task == "regression")
+            plan = plan.ask(text, (("--where", f"{each.column}!={code}"),), *as_it_is)
+    return plan

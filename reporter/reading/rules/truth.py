@@ -28,7 +28,7 @@ FITS = 0.25  # a skill that chance does not give
 def find_truth(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """Beside a truth file, a copy among the predictions is left until the models are known."""
     apart = [n for n, source in enumerate(sources) if not source.predicts]
-    if options.truth is None and not any(sources[n].table.find(options.actual or "") for n in apart):
+    if not any(sources[n].holds_truth or sources[n].table.find(options.actual or "") for n in apart):
         apart = []
     holders = apart or [n for n, source in enumerate(sources) if source.predicts]
     if options.actual:
@@ -78,7 +78,7 @@ class _Search:
         return self._vetted(plan, first)
 
     def _vetted(self, plan: Plan, column: str) -> Plan:
-        about, fit = {"file": self.table.name, "column": quoted(column)}, self.fit(column)
+        about = {"file": self.table.name, "column": quoted(column)}
         if not names.is_actual(column) and self._is_a_prediction(column):
             text = phrase(
                 "In {file}, {column} follows from a score, so it looks like a prediction. Which column holds the true "
@@ -88,9 +88,8 @@ class _Search:
             return self._ask(plan, text, [*self._rivals(column, -1), column])
         # A prediction that is named after it may be of another target than the rest.
         others = [each for each in self.predictions if not names.holds_name(each, column)] or self.predictions
-        own = np.nan_to_num(self._fit(column, others), nan=-1)
-        rivals = self._rivals(column, FITS) if (fit < -1 if names.is_actual(column) else own < FITS) else []
-        if rivals := [each for each in rivals if self._fit(each, others) > max(own, 0) + FITS / 2]:
+        own = float(np.nan_to_num(self._fit(column, others), nan=-1))
+        if rivals := self._better_fits(column, own, others):
             text = phrase(
                 "In {file}, the name of {column} suggests the true values, but the predictions fit {other} far better.",
                 other=quoted(rivals[0]),
@@ -104,8 +103,22 @@ class _Search:
         why = phrase("a prediction is named after it") if self._is_named(column) else phrase("its name says so")
         return plan.assign([Assignment(self.number, column, Role.ACTUAL, why)])
 
+    def _better_fits(self, column: str, own: float, predictions: Sequence[str]) -> list[str]:
+        """Features go with the predictions too, so the surer the name, the more it takes to doubt it."""
+        is_amount = len(self.table.sample(column).levels) > 20 and self.table.sample(column).is_numeric
+        if not predictions or self.scored is not self.table:
+            return []
+        if names.is_actual(column) and not (is_amount and own < 0):
+            rivals = [c for c in self.columns if c != column and self._is_named(c) and not self._is_a_prediction(c)]
+            rivals = rivals if "target" in names.words(column) else []  # it may be a quota
+        else:
+            may_be_another = is_amount and len(names.words(column)) > 1 and not self._is_named(column)  # `actual_age`
+            rivals = self._rivals(column, FITS) if own < FITS or may_be_another else []
+        # It must leave clearly less unexplained.
+        return [each for each in rivals if 1 - self._fit(each, predictions) < 0.85 * (1 - max(own, 0))]
+
     def by_values(self, plan: Plan) -> Plan:
-        columns = [c for c in self.columns if not (names.is_bookkeeping(c) or Word.DERIVED in names.kinds(c))]
+        columns = [c for c in self.columns if not (names.is_bookkeeping(c) or names.is_derived(c))]
         if self.scored is not self.table:  # its only column of substance, or the one that a submission is named after
             sure = columns if len(columns) == 1 else [column for column in columns if self.scored.find(column)]
         else:
@@ -142,7 +155,8 @@ class _Search:
         """By name, by fit, and by how like the first prediction's its values are. Free text is no answer."""
         columns = [c for c in columns[-MOST_COLUMNS:] if not self._is_free_text(c)]
         if not self.predictions:
-            return sorted(columns, key=lambda c: not self.table.sample(c).is_numeric and not self._is_flag(c))
+            samples = {column: self.table.sample(column) for column in columns}
+            return sorted(columns, key=lambda c: (samples[c].is_fractional, len(samples[c].levels) != 2))
         is_alike = {c: any(names.holds_name(c, each) for each in self.predictions[:50]) for c in columns}
         return sorted(columns, key=lambda c: (not is_alike[c], -np.nan_to_num(self.fit(c), nan=-1), self._distance(c)))
 
@@ -161,23 +175,24 @@ class _Search:
         return abs(np.nanmedian(own.numbers) - np.nanmedian(other.numbers)) if own.is_numeric else np.inf
 
     def _rivals(self, column: str, least: float) -> list[str]:
-        others = [c for c in self.columns if c != column and Word.DERIVED not in names.kinds(c)]
+        others = [c for c in self.columns if c != column and not names.is_derived(c)]
         return [c for c in self._ranked(others) if self.fit(c) > least and not (column and self._is_copy(c, column))]
 
     def _fit(self, column: str, predictions: Sequence[str] = ()) -> float:
         """The best skill of any prediction on this column; NaN where none is of its kind."""
         own, skills = self.table.sample(column), [np.nan]
+        is_in_names = cache(lambda: self._are_in_names(own.levels))
         for other in (predictions or self.predictions)[:20] if self.scored is self.table else ():
             theirs = self.table.sample(other)
             is_score = theirs.is_fractional and self.table.profile(other).is_probability
             if is_score and not own.is_fractional and 2 < len(own.levels) <= len(self.predictions):
-                skills.append(FITS * 2 if self._are_in_names(own.levels) else np.nan)  # a probability per class
+                skills.append(FITS * 2 if is_in_names() else np.nan)  # a probability per class
             elif len(own.levels) != 2 or is_score or not theirs.is_fractional or names.kinds(other) & _SCORES:
                 skills.append(skill(own, theirs))
         return float(np.fmax.reduce(skills))
 
     def _are_in_names(self, levels: set[str]) -> bool:
-        return all(any(names.holds_name(name, level) for name in self.predictions) for level in levels)
+        return all(any(names.holds_name(name, level) for name in self.predictions) for level in sorted(levels)[:10])
 
     def _is_named(self, column: str) -> bool:
         """As `Sales` is by `Predicted_Sales`, or `BAD` by SAS's `I_BAD`."""
@@ -213,7 +228,7 @@ class _Search:
 
     def _has_errors(self, column: str) -> bool:
         """Whether another column is an error of a prediction of this one."""
-        derived = [each for each in self.table.columns if Word.DERIVED in names.kinds(each)][:10]
+        derived = [each for each in self.table.columns if names.is_derived(each)][:10]
         own, sample = self.table.sample(column), self.table.sample
         return any(is_function_of(sample(d), own, sample(p)) for d in derived for p in self.predictions[:10])
 

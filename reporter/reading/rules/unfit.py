@@ -1,5 +1,7 @@
 """Columns that look like models and are none, and those that do not look so and may be."""
 
+from collections import Counter, defaultdict
+
 import numpy as np
 
 from reporter.errors import quoted
@@ -20,7 +22,7 @@ from reporter.reading.rules.options import filter_columns
 from reporter.reading.sources import Source
 from reporter.reading.table.base import Table
 from reporter.reading.table.profile import Profile
-from reporter.reading.table.sample import Sample, is_function_of, is_recoding, skill
+from reporter.reading.table.sample import Sample, is_derived, is_function_of, is_recoding, skill
 from reporter.wording import enumeration, phrase
 
 
@@ -28,12 +30,21 @@ def other_targets(plan: Plan, sources: list[Source], _: Options) -> Plan:
     """A prediction whose name holds another column's is of that column, if it fits that better than the truth."""
     # Where one name holds the truth's, the names carry their targets. Otherwise `pred_no_age` is just a model.
     is_carried = any(names.holds_name(each.column, plan.actual.column) for each in plan.having(*OF_A_MODEL))
-    free = {n: plan.free(n, source.table) for n, source in enumerate(sources)}
+    by_first_word = defaultdict(list)
+    for place, source in enumerate(sources):
+        for column in plan.free(place, source.table):
+            by_first_word["".join(names.words(names.stem(column))[:1])].append((place, column))
     for model in plan.models():
         number, key = model[0].source, model[0].model or ""
         if model[0].basis != Basis.NAME or not key or names.holds_name(key, plan.actual.column):
             continue
-        for place, column in ((n, c) for n in dict.fromkeys([number, plan.actual.source]) for c in free[n]):
+        places = [
+            each
+            for word in set(names.words(key))
+            for each in by_first_word[word]
+            if each[0] in (number, plan.actual.source)
+        ]
+        for place, column in sorted(places):
             is_exact = names.words(key) == names.words(names.stem(column))
             is_held = (is_carried or names.may_be_actual(column)) and names.holds_name(key, column)
             if (is_exact or is_held) and _is_target(plan, sources, model, place, column):
@@ -64,7 +75,7 @@ def derived_columns(plan: Plan, sources: list[Source], _: Options) -> Plan:
         fits = {each.column: np.nan_to_num(skill(truth, table.sample(each.column)), nan=-np.inf) for each in own}
         kept: list[Assignment] = []
         # Of two columns that follow from each other, the better named or the better fitting is the model.
-        for each in sorted(own, key=lambda each: (is_only_a_score(each.column), -fits[each.column])):
+        for each in sorted(own, key=lambda each: (_doubts_about_name(each.column), -fits[each.column])):
             values = table.sample(each.column)
             follows = (other for other in kept[:20] if _follows(each, values, other, table.sample(other.column), truth))
             if each.basis < Basis.OPTION and len(values.labels) >= 20 and (other := next(follows, None)):
@@ -74,10 +85,15 @@ def derived_columns(plan: Plan, sources: list[Source], _: Options) -> Plan:
     return plan
 
 
+def _doubts_about_name(column: str) -> tuple[bool, bool]:
+    return "copy" in names.words(column), is_only_a_score(column) or Word.MEASURE in names.kinds(column)
+
+
 def _follows(own: Assignment, values: Sample, other: Assignment, theirs: Sample, truth: Sample) -> bool:
     if (values.labels == theirs.labels).all():  # two models may be identical, but `pred` and `pred_copy` are one
-        first, second = (set(names.words(names.stem(each.column))) for each in (own, other))
-        return first <= second or second <= first
+        return own.model == other.model or "copy" in names.words(own.column)
+    if Word.MEASURE in names.kinds(own.column):
+        return is_derived(values, truth, theirs)
     is_recoded = is_recoding(values, theirs) and (values.levels != theirs.levels or own.model == other.model)
     is_surely_model = own.basis > Basis.VALUES and not is_only_a_score(own.column)
     return (is_recoded and not values.is_fractional) or (not is_surely_model and is_function_of(values, truth, theirs))
@@ -92,35 +108,55 @@ def unfit_columns(plan: Plan, sources: list[Source], options: Options) -> Plan:
         fitting = {each.model for each in own if each not in unfit}
         filtered, doubtful = {table.find(name) for name in filter_columns(sources, options)}, []
         for each in unfit:
-            profile, kinds = table.profile(each.column), names.kinds(each.column)
-            could_be = profile.is_numeric or 1 < len(profile.counts or ()) <= len(plan.classes) + 1
-            is_proposed = Word.PREDICTION in kinds or (each.basis == Basis.VALUES and Word.CONFIDENCE not in kinds)
+            profile = table.profile(each.column)
             if profile.is_empty:
                 words = phrase(
                     "In {file}, {column} is empty, so it is no model.", file=table.name, column=quoted(each.column)
                 )
                 plan = plan.set_aside([each], phrase("it is empty")).note("unfit_columns", words)
-            elif each.basis == Basis.NAME and (
-                _is_a_score(each, profile, plan.classes, fitting) or (not fitting and (could_be or not each.model))
-            ):
+            elif each.basis == Basis.NAME and _stands(each, profile, plan.classes, fitting):
                 continue  # later rules say what is wrong with it, if anything is
-            elif could_be and is_proposed and each.column not in filtered:
+            elif _is_worth_asking(each, profile, plan.classes, fitting) and each.column not in filtered:
                 doubtful.append(each)
             else:
                 plan = plan.set_aside([each], phrase("its values cannot be predictions of the true values"))
-        # Beside better named models, a `risk_score` that predicts nothing may be a feature.
-        scores = [
-            each for each in guesses if each not in unfit and each.basis == Basis.NAME and is_only_a_score(each.column)
-        ]
-        if len(scores) < len(own) - len(unfit):
-            lone = [each for each in scores if sum(other.model == each.model for other in own) == 1]
-            doubtful += [
-                each for each in lone if skill(truth_beside(plan, sources, number), table.sample(each.column)) < 0.15
-            ]
+        doubtful += _useless_scores(plan, sources, [each for each in own if each not in unfit])
         plan = _ask_about(plan, table, doubtful, number) if doubtful else plan
         if own and not plan.models(number):
             raise no_predictions(table)
     return plan
+
+
+def _could_predict(profile: Profile, classes: Classes) -> bool:
+    return profile.is_numeric or 1 < len(profile.counts or ()) <= len(classes) + 1
+
+
+def _stands(own: Assignment, profile: Profile, classes: Classes, fitting: set[str | None]) -> bool:
+    """Where nothing fits, the names are all that there is to go by."""
+    if not fitting:
+        return not own.model or _could_predict(profile, classes)
+    return _is_a_score(own, profile, classes, fitting)
+
+
+def _is_worth_asking(own: Assignment, profile: Profile, classes: Classes, fitting: set[str | None]) -> bool:
+    kinds = names.kinds(own.column)
+    if fitting and kinds & {Word.CONFIDENCE, Word.MEASURE}:
+        return False
+    return _could_predict(profile, classes) and (Word.PREDICTION in kinds or own.basis == Basis.VALUES)
+
+
+def _useless_scores(plan: Plan, sources: list[Source], fitting: list[Assignment]) -> list[Assignment]:
+    """Beside other models, a `risk_score` that predicts nothing may be a feature."""
+    uses = Counter(each.model for each in fitting)
+    scores = [a for a in fitting if a.basis == Basis.NAME and uses[a.model] == 1 and is_only_a_score(a.column)]
+    if not scores or len(fitting) == 1:
+        return []
+    truth, table = truth_beside(plan, sources, scores[0].source), sources[scores[0].source].table
+    useless = [each for each in scores if skill(truth, table.sample(each.column)) < 0.15]
+    # Names of one pattern, such as `old_score` and `new_score`, are all models or all none.
+    patterns = {names.words(each.column.replace(each.model or "", "")) for each in fitting}
+    is_odd = len(patterns) > 1 or not all(each.model and each.model != each.column for each in fitting)
+    return useless if is_odd and len(useless) < len(fitting) else []
 
 
 def _is_a_score(own: Assignment, profile: Profile, classes: Classes, fitting: set[str | None]) -> bool:

@@ -10,7 +10,8 @@ from reporter.reading.plan import OF_A_MODEL, Basis, Plan, Role, all_of
 from reporter.reading.rules.join import truth_beside
 from reporter.reading.rules.models import class_share, is_only_a_score, predicted_answer
 from reporter.reading.sources import Source
-from reporter.reading.table.sample import Sample, is_cut, is_function_of, is_recoding, skill
+from reporter.reading.table.profile import Profile
+from reporter.reading.table.sample import Sample, is_derived, skill
 from reporter.wording import enumeration, phrase
 
 MOST_CELLS = 1 << 22  # a larger table's unused columns are taken to be features, and are not read
@@ -28,7 +29,7 @@ def passed_over(plan: Plan, sources: list[Source], _: Options) -> Plan:
             continue
         truth, models = truth_beside(plan, sources, number), [table.sample(each.column) for each in own[:20]]
         skills = np.nan_to_num([skill(truth, each) for each in models], nan=1)
-        rivals = {c: skill(truth, table.sample(c)) for c in columns if not _is_derived(table.sample(c), truth, models)}
+        rivals = {c: skill(truth, table.sample(c)) for c in columns if _is_like_a_model(table.sample(c), truth, models)}
         found = [
             c
             for c, fit in rivals.items()
@@ -57,30 +58,35 @@ def passed_over(plan: Plan, sources: list[Source], _: Options) -> Plan:
 def _like_models(plan: Plan, sources: list[Source], number: int) -> list[str]:
     """The unused columns that hold what a model's would."""
     table, truth = sources[number].table, sources[plan.actual.source].table
-    free = [c for c in plan.free(number, table) if not names.kinds(c) & {Word.DERIVED, Word.TRUTH, Word.LABEL}]
+    free = [
+        c for c in plan.free(number, table) if not names.kinds(c) & {Word.DERIVED, Word.MEASURE, Word.TRUTH, Word.LABEL}
+    ]
     free = [c for c in free if not (names.is_id(c) or names.is_index(c) or (truth is not table and truth.find(c)))]
     free = free if len(free) <= 10 or len(free) * table.rows <= MOST_CELLS else []
     scores = [a.column for a in plan.having(Role.UNUSED, source=number) if a.basis == Basis.NAME]
 
-    def is_like(column: str) -> bool:
-        profile = table.profile(column)
+    def is_like(column: str, profile: Profile) -> bool:
         if plan.task == "regression":
             return profile.is_numeric
         is_score = plan.task == "binary" and (profile.is_probability or Word.SCORE in names.kinds(column))
         return is_score or class_share(profile, plan.classes) > 0.9
 
-    return list(filter(is_like, [*free[:100], *filter(is_only_a_score, scores[:10])]))
+    columns = [*free[:100], *filter(is_only_a_score, scores[:10])]
+    return [
+        column for column, profile in zip(columns, table.profiles(columns), strict=True) if is_like(column, profile)
+    ]
 
 
-def _is_derived(values: Sample, truth: Sample, models: list[Sample]) -> bool:
-    def is_bound(model: Sample) -> bool:
-        """An interval's end lies on one side of the prediction in every row."""
-        is_one_sided = (values.numbers >= model.numbers).all() or (values.numbers <= model.numbers).all()
-        return bool(is_one_sided and np.std(values.numbers - model.numbers) < np.std(model.numbers) / 2)
-
-    tests = (
-        is_bound,
-        lambda m: is_function_of(values, truth, m),
-        lambda m: is_cut(values, m) or is_recoding(values, m),
-    )
-    return any(test(model) for test in tests for model in models)
+def _is_like_a_model(values: Sample, truth: Sample, models: list[Sample]) -> bool:
+    """A feature that lies in 0 to 1 may rank the rows well, but has another mean than the probabilities."""
+    if any(is_derived(values, truth, model) for model in models):
+        return False
+    means = [np.nanmean(each.numbers) for each in models if each.is_fractional and np.nanmax(each.numbers) <= 1]
+    if not (
+        means
+        and len(truth.levels) == 2
+        and values.is_fractional
+        and 0 <= np.nanmin(values.numbers) < np.nanmax(values.numbers) <= 1
+    ):
+        return True
+    return bool(np.isclose(np.nanmean(values.numbers), means, rtol=0.5, atol=0).any())

@@ -136,7 +136,10 @@ class Table(ABC):
 
     def _unpacked_columns(self, packed: Sequence[str], names: list[str]) -> list[str]:
         at = self.columns.index(packed[0])
-        return [name for name in [*self.columns[:at], *names, *self.columns[at:]] if name not in packed]
+        before, after = (
+            [name for name in part if name not in packed] for part in (self.columns[:at], self.columns[at:])
+        )
+        return [*before, *names, *after]
 
     def find(self, name: str) -> str | None:
         """The column of this name, in any letter case and with any gaps between its words."""

@@ -197,4 +197,4 @@ def is_nested(column: Column) -> bool:
     if not is_text(column):
         return pa.types.is_nested(column.type)
     first = next((cell for cell in column.slice(0, 100).to_pylist() if cell), "")
-    return bool(re.fullmatch(r"(?s)\s*(\[.*[,\s].*\]|\{.*:.*\})\s*", first[:100] + first[100:][-10:]))
+    return bool(re.fullmatch(r"(?s)\s*(\[.*[,\s.].*\]|\{.*:.*\})\s*", first[:100] + first[100:][-10:]))

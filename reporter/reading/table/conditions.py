@@ -40,11 +40,11 @@ class Beyond:
     format: TimeFormat
     compare: Callable[[Array, float], Array]
     limit: float
+    is_whole_day: bool  # <=2025-03-31 takes in that evening
 
     def __call__(self, columns: Cells) -> Array:
         values = self.format.read(columns[self.column])
-        is_whole_day = self.format.form != NUMBER and self.limit % DAY == 0  # <=2025-03-31 takes in that evening
-        return self.compare(np.floor(values / DAY) * DAY if is_whole_day else values, self.limit)
+        return self.compare(np.floor(values / DAY) * DAY if self.is_whole_day else values, self.limit)
 
 
 Condition = Among | Beyond
@@ -93,4 +93,4 @@ def _beyond(table: Table, column: str, compare: Callable, value: str, time_forma
     if np.isnan(limit := _limit(value, written)):
         kind = "a number" if written.form == NUMBER else "a date such as 2024-01-31"
         raise InputError(f"--where compares column {quoted(column)} with {quoted(value)}, which is not {kind}.")
-    return Beyond(column, written, compare, limit)
+    return Beyond(column, written, compare, limit, written.form != NUMBER and ":" not in value)

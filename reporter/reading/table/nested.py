@@ -22,12 +22,14 @@ def unpacked(table: Table) -> Table:
     head = {name: column for name, column in table.head().items() if cells.is_nested(column)}
     parsed = {name: [cell for cell in map(_parsed, column.to_pylist()) if cell] for name, column in head.items()}
     for name, values in parsed.items():
-        if not values or not (names.is_prediction(name) or _adds_up(values[0])):
+        if not values or not (
+            names.is_prediction(name) or _adds_up(values[0]) or _adds_up(dict(_entries("", values[0])))
+        ):
             continue
         # SageMaker and Vertex AI state the order of the probabilities in a list beside them.
         orders = [other for other in parsed if _is_vector(values[0]) and _is_order(other, parsed[other], values[0])]
         if _is_vector(values[0]) and not orders:
-            parts = [f"{name}[{place}]" for place in range(len(values[0]))]
+            parts = [f"{name}[{place}]" for place in range(len(values[0]))] if len(values[0]) > 1 else [name]
             table = table.unpack([name], parts, partial(_by_place, name, parts))
         elif parts := list(dict.fromkeys(key for row in _rows([name, *orders[:1]], head) for key in row)):
             table = table.unpack([name, *orders[:1]], parts, partial(_by_key, [name, *orders[:1]], parts))

@@ -101,6 +101,19 @@ def is_recoding(first: Sample, second: Sample) -> bool:
     return 1 < len(pairs) == len(first.levels) == len(second.levels) <= len(first.labels) / 2
 
 
+def is_derived(column: Sample, actual: Sample, predicted: Sample) -> bool:
+    """Whether the column is worked out from that prediction: an interval's end, an error, a cut or another code."""
+    gaps = (column.numbers - predicted.numbers)[~np.isnan(column.numbers + predicted.numbers)]
+    is_one_sided = len(gaps) > 0 and max(np.mean(gaps > 0), np.mean(gaps < 0)) > 0.98
+    is_bound = is_one_sided and np.std(gaps) < np.nanstd(predicted.numbers) / 2
+    return (
+        is_bound
+        or is_function_of(column, actual, predicted)
+        or is_cut(column, predicted)
+        or is_recoding(column, predicted)
+    )
+
+
 def is_function_of(column: Sample, actual: Sample, predicted: Sample) -> bool:
     """Whether the column is an error of that prediction, or says whether it is right."""
     values, y, p = column.numbers, actual.numbers, predicted.numbers
