@@ -193,3 +193,23 @@ def test_typed_ids_in_parquet_match_their_text(typed):
         "b.csv", index=False
     )
     assert values(reporter.compare(["a.parquet", "b.csv"])) == close(values(reporter.compare(table)))
+
+
+def test_a_prediction_before_it_is_scaled_back_is_no_second_model():
+    table = predictions("regression", 100, "a")
+    assert reporter.compare(table.assign(scaled_pred=table.a_pred / 1000)).comparison.models == ["a"]
+
+
+def test_unmarked_forecasts_as_close_as_the_marked_ones_are_asked_about():
+    random = np.random.default_rng(0)
+    actual = 60 + random.normal(0, 1, 80)
+    table = pd.DataFrame({"actual": actual, "price_pred": actual + random.normal(0, 2, 80)})
+    with pytest.raises(reporter.InputError, match="price_xgb"):
+        reporter.compare(table.assign(price_xgb=actual + random.normal(0, 1.3, 80)))
+
+
+def test_two_series_as_pandas_saves_them():
+    pd.Series([0.0, 1.0, 1.0, 0.0] * 10).to_csv("y_test.csv")
+    pd.Series([0, 1, 0, 0] * 10).to_csv("y_pred.csv")
+    metrics = reporter.compare("y_pred.csv", truth="y_test.csv").metrics
+    assert metrics.query("metric == 'accuracy' and `class`.isna()").value.iloc[0] == 0.75

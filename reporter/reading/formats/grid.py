@@ -100,6 +100,8 @@ def _is_record(row: Sequence[str], below: Grid) -> bool:
     """Whether each cell is like the cells under it. Whole numbers above fractions are names of classes."""
     filled = [(place, cell.strip()) for place, cell in enumerate(row[:50]) if cell.strip()]
     under = {place: {each[place].strip() for each in below[:200] if place < len(each)} for place, _ in filled}
+    if not row[0].strip() and below and all(each and each[0].strip() for each in below[:200]):
+        return False  # pandas leaves its index without a name, and may call the next column 0
     if all(cell.lstrip("-").isdigit() for _, cell in filled) and len({cell for _, cell in filled}) == len(filled):
         fractions = [sum(not each.lstrip("-").isdigit() for each in under[place]) for place, _ in filled]
         if all(count > len(under[place]) / 2 for count, (place, _) in zip(fractions, filled, strict=True)):

@@ -138,6 +138,8 @@ class _Search:
 
     def _borne_out(self, columns: list[str]) -> list[str]:
         """A flag must also be the only one and stand next to the predictions, since features go with them too."""
+        if len(columns) == 1 and self._is_flag(columns[0]) and self.predictions:  # beside scores of any range
+            return columns if skill(*map(self.table.sample, (columns[0], self.predictions[0]))) > FITS / 3 else []
         fitting = [c for c in self._rivals("", -1) if self.fit(c) > FITS or columns == [c]]
         if len(fitting) == 1 and (columns == fitting or not self._is_flag(fitting[0])):
             return fitting

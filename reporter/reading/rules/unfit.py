@@ -22,7 +22,7 @@ from reporter.reading.rules.options import filter_columns
 from reporter.reading.sources import Source
 from reporter.reading.table.base import Table
 from reporter.reading.table.profile import Profile
-from reporter.reading.table.sample import Sample, is_derived, is_function_of, is_recoding, skill
+from reporter.reading.table.sample import Sample, is_derived, is_function_of, is_recoding, is_rescaling, skill
 from reporter.wording import enumeration, phrase
 
 
@@ -94,6 +94,8 @@ def _follows(own: Assignment, values: Sample, other: Assignment, theirs: Sample,
         return own.model == other.model or "copy" in names.words(own.column)
     if Word.MEASURE in names.kinds(own.column):
         return is_derived(values, truth, theirs)
+    if len(truth.levels) > 20 and truth.is_numeric and is_rescaling(values, theirs):
+        return True
     is_recoded = is_recoding(values, theirs) and (values.levels != theirs.levels or own.model == other.model)
     is_surely_model = own.basis > Basis.VALUES and not is_only_a_score(own.column)
     return (is_recoded and not values.is_fractional) or (not is_surely_model and is_function_of(values, truth, theirs))

@@ -30,18 +30,17 @@ def passed_over(plan: Plan, sources: list[Source], _: Options) -> Plan:
         truth, models = truth_beside(plan, sources, number), [table.sample(each.column) for each in own[:20]]
         skills = np.nan_to_num([skill(truth, each) for each in models], nan=1)
         rivals = {c: skill(truth, table.sample(c)) for c in columns if _is_like_a_model(table.sample(c), truth, models)}
-        found = [
-            c
-            for c, fit in rivals.items()
-            if max(0.15 if table.sample(c).is_fractional else 0.4, min(skills) / 2) < fit < 1
-        ]
+        # Forecasts often do no better than the mean, so among amounts it is enough to be as close as the models.
+        least = min(skills) / 2 if plan.task != "regression" or min(skills) > 0.3 else min(np.median(skills), 0.15)
+        found = [c for c, fit in rivals.items() if max(_least_skill(plan, table.sample(c)), least) < fit < 1]
         if not found:
             continue
         about = {"file": table.name, "columns": enumeration([quoted(column) for column in found])}
         is_hardly_named = all(
             each.basis == Basis.VALUES or (is_only_a_score(each.column) and each.role != Role.LABEL) for each in own
         )
-        if is_hardly_named or (max(skills) < 0.2 and max(map(rivals.__getitem__, found)) > 0.5):
+        are_siblings = all(any(names.holds_name(c, each.model) for each in own if each.model) for c in found)
+        if is_hardly_named or are_siblings or (max(skills) < 0.2 and max(map(rivals.__getitem__, found)) > 0.5):
             text = phrase("In {file}, {columns} could be predictions too. Are they models?", **about)
             plan = plan.ask(
                 text, predicted_answer(plan, number) + all_of("--predicted", found), all_of("--ignore", found)
@@ -53,6 +52,12 @@ def passed_over(plan: Plan, sources: list[Source], _: Options) -> Plan:
             )
             plan = plan.note("unused_columns", words)
     return plan
+
+
+def _least_skill(plan: Plan, values: Sample) -> float:
+    if not values.is_fractional:
+        return 0.4
+    return -np.inf if plan.task == "regression" else 0.15
 
 
 def _like_models(plan: Plan, sources: list[Source], number: int) -> list[str]:

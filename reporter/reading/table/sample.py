@@ -107,11 +107,20 @@ def is_derived(column: Sample, actual: Sample, predicted: Sample) -> bool:
     is_one_sided = len(gaps) > 0 and max(np.mean(gaps > 0), np.mean(gaps < 0)) > 0.98
     is_bound = is_one_sided and np.std(gaps) < np.nanstd(predicted.numbers) / 2
     return (
-        is_bound
+        (is_bound and not skill(actual, column) > skill(actual, predicted))  # a biased model has others on one side
         or is_function_of(column, actual, predicted)
         or is_cut(column, predicted)
         or is_recoding(column, predicted)
     )
+
+
+def is_rescaling(column: Sample, other: Sample) -> bool:
+    """Whether the column is the other in other units, as a prediction is before it is scaled back."""
+    both = ~np.isnan(column.numbers + other.numbers)
+    own, theirs = column.numbers[both], other.numbers[both]
+    if len(own) < 20 or not own.std() * theirs.std() > 0:
+        return False
+    return bool(not 0.2 < own.std() / theirs.std() < 5 and np.corrcoef(own, theirs)[0, 1] > 0.99999)
 
 
 def is_function_of(column: Sample, actual: Sample, predicted: Sample) -> bool:
