@@ -126,6 +126,8 @@ def may_be_actual(name: str) -> bool:
     """`label`, `real_sales` or `Nilai Aktual`, but not `prob_true`."""
     if is_actual(name) or (len(words(name)) == 1 and kinds(name) == {Word.LABEL}):
         return True
+    if words(name)[:1] == ("correct",) and len(words(name)) > 1 and not kinds(name) & PREDICTS:
+        return bool({"answer", "label", "class", "choice", "option", "candidate"} & set(words(name)))
     ends = [kind_of(word) for word in words(name)[:1] + words(name)[-1:]]
     says_more = kinds(name) & {Word.PREDICTION, Word.DERIVED} or (ends[:1] != [Word.TRUTH] and kinds(name) & PREDICTS)
     return Word.TRUTH in ends and not says_more

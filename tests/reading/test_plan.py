@@ -200,7 +200,7 @@ def test_unfit_columns():
     plan = after(unfit.unfit_columns, BINARY.assign(credit_score=600 + NOISE))
     assert (grouped(plan), asked(plan), plan.notices) == ([["a_prob"], ["b_prob"]], [], ())
     assert asked(after(unfit.unfit_columns, {"actual": Y, "tree": P, "age": 40 + NOISE})) == [("--predicted", "tree")]
-    assert asked(after(unfit.unfit_columns, NUMBERS.assign(c_pred=1e3 * GUESS[::-1]))) == [
+    assert asked(after(unfit.unfit_columns, NUMBERS.assign(c_pred=1e3 * (GUESS + NOISE)))) == [
         ("--predicted", "a=a_pred, b=b_pred")
     ]
 

@@ -213,3 +213,15 @@ def test_two_series_as_pandas_saves_them():
     pd.Series([0, 1, 0, 0] * 10).to_csv("y_pred.csv")
     metrics = reporter.compare("y_pred.csv", truth="y_test.csv").metrics
     assert metrics.query("metric == 'accuracy' and `class`.isna()").value.iloc[0] == 0.75
+
+
+def test_probabilities_of_0_and_1_belong_to_the_label_beside_them():
+    table = pd.DataFrame({"y_true": [0, 1, 1, 0, 1] * 2, "y_pred": [0, 1, 0, 0, 1] * 2})
+    assert len(reporter.compare(table.assign(proba_multi=table.y_pred * 1.0)).comparison.models) == 1
+
+
+def test_a_prediction_of_a_target_that_the_file_lacks_is_asked_about():
+    random, pick = np.random.default_rng(0), np.arange(60) + 1
+    table = {"Actual Pick": pick, "Predicted Pick": pick + random.normal(0, 9, 60)}
+    with pytest.raises(reporter.InputError, match="Predicted Wins"):
+        reporter.compare(pd.DataFrame(table | {"Predicted Wins": 30 - pick / 2 + random.normal(0, 3, 60)}))

@@ -158,8 +158,10 @@ def _is_label_of(table: Table, column: str, model: list[Assignment], classes: Cl
     if len(label.labels) < 20 and not is_named_alike:
         return False
     if len(scores) > 2:
-        pairs = Counter(zip(largest_of(scores).labels, label.labels, strict=True))
+        pairs = Counter(pair for pair in zip(largest_of(scores).labels, label.labels, strict=True) if pair[0])
         return sum({place: rows for (place, _), rows in reversed(pairs.most_common())}.values()) > 0.99 * pairs.total()
+    if is_named_alike and (label.labels == scores[0].labels).all():
+        return True  # a tree's probabilities may all be 0 or 1
     if not is_named_alike or not scores[0].is_fractional:
         return is_cut(label, scores[0])
     is_confidence = any(is_confidence_in(label, scores[0], certain) for certain in (1, 100))

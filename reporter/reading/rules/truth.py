@@ -59,7 +59,8 @@ class _Search:
         self.predictions = _predictions(self.scored, options)
         taken = {each.column for each in plan.having(Role.UNUSED, Role.ID, Role.MODEL_NAME, source=number)}
         taken |= set(self.predictions) if self.scored is self.table else set()
-        self.columns = [c for c in self.table.columns if c not in taken and not (names.is_index(c) or names.is_id(c))]
+        taken |= {c for c in self.table.columns if names.is_index(c) or (names.is_id(c) and not names.may_be_actual(c))}
+        self.columns = [column for column in self.table.columns if column not in taken]
         self.fit = cache(self._fit)
 
     def by_name(self, plan: Plan) -> Plan:

@@ -195,8 +195,10 @@ def _fits(plan: Plan, sources: list[Source], each: Assignment) -> bool:
         return False
     truth = sources[plan.actual.source].table
     actual, predicted = truth.sample(plan.actual.column), table.sample(each.column)
+    # Beside `Predicted Pick`, `Predicted Wins` may be of a target that the file lacks.
+    carries = [names.holds_name(a.column, plan.actual.column) for a in (each, *plan.having(Role.PREDICTION))]
     if (
-        not is_sure
+        (not is_sure or (any(carries) and not carries[0]))
         and len(predicted.numbers) >= 20
         and skill(truth_beside(plan, sources, each.source), predicted) < -0.5
     ):

@@ -90,9 +90,10 @@ def is_confidence_in(label: Sample, score: Sample, certain: float) -> bool:
 
 
 def largest_of(scores: Sequence[Sample]) -> Sample:
-    """The place of each row's largest score."""
+    """The place of each row's largest score; empty for a tie, which tools break in different ways."""
     values = np.array([each.numbers for each in scores])
-    return Sample(pa.array(np.nan_to_num(values).argmax(axis=0), mask=np.isnan(values).any(axis=0)), "point")
+    is_single = (values == values.max(axis=0)).sum(axis=0) == 1
+    return Sample(pa.array(np.nan_to_num(values).argmax(axis=0), mask=~is_single), "point")
 
 
 def is_recoding(first: Sample, second: Sample) -> bool:
