@@ -36,7 +36,7 @@ class Review:
             values["truth"] = type(self.truth).__name__
         # An array in place of a column's name becomes a column of that option's name.
         self.arrays = {}
-        for name in ("actual", "weight", "cluster", "time", "segment"):
+        for name in ("actual", "weight", "cluster", "time", "segment", "sample"):
             value = values.get(name)
             if hasattr(value, "__len__") and not isinstance(value, str) and (name != "segment" or _is_array(value)):
                 self.arrays[name], values[name] = value, name

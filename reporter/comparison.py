@@ -10,6 +10,7 @@ from reporter.wording import Language, Phrase
 
 FORMAT = 1
 Outcome = Literal["better", "worse", "equivalent", "undecided"]
+SampleKind = Literal["training", "tuning", "test", "later"]  # the last is out of time
 Figures = list[float | None]
 
 
@@ -168,13 +169,16 @@ class Level(Record, frozen=True):
     name: str
     rows: int
     too_small: bool
-    psi: Figures  # per model
+    psi: Figures  # per model; only between samples and over time
+    kind: SampleKind | None = None
+    is_judged: bool = True
 
 
 class Segment(Record, frozen=True):
     column: str
     over_time: bool
     levels: list[Level]
+    holds_samples: bool = False
 
 
 class ColumnRole(Record, frozen=True):
@@ -254,6 +258,10 @@ class Comparison(Record, frozen=True, kw_only=True):
     bands: list[Band] = []
     distributions: list[Distribution] = []
     scatters: list[Scatter] = []
+
+    @property
+    def samples(self) -> Segment | None:
+        return next((each for each in self.segments if each.holds_samples), None)
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"

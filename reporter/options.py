@@ -47,6 +47,8 @@ class Options:
     where: tuple[str, ...] = _option(COLUMNS, "'COLUMN=A,B'", "keep only these rows; also != < <= > >=; repeatable", ())
     weight: str | None = _option(COLUMNS, "COLUMN", "row weights")
     segment: tuple[str, ...] = _option(COLUMNS, "COLUMN", "also give results for each level; repeatable", ())
+    sample: str | None = _option(COLUMNS, "COLUMN", "says which sample a row is in, such as train or test")
+    judge_on: tuple[str, ...] = _option(COLUMNS, "LEVEL", "a sample to judge (default: the unseen); repeatable", ())
     cluster: str | None = _option(COLUMNS, "COLUMN", "marks rows that are not independent, such as one customer's")
     time: str | None = _option(COLUMNS, "COLUMN", "errors are a time series in this column's order")
 

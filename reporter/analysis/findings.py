@@ -8,8 +8,8 @@ import numpy as np
 from reporter import figures
 from reporter.analysis.standings import Overall, leader_on
 from reporter.comparison import Comparison, Estimate, Notice
+from reporter.errors import quoted
 from reporter.metrics import METRICS
-from reporter.reading import names
 from reporter.summaries.summary import Summary
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase
 
@@ -55,7 +55,15 @@ def backwards(facts: Facts) -> Phrase | None:
 
 
 def training_rows(facts: Facts) -> Phrase | None:
-    return next((notice.phrase for notice in facts.result.notices if notice.code == "training_rows"), None)
+    samples = facts.result.samples
+    levels = [level for level in samples.levels if level.is_judged and level.kind == "training"] if samples else []
+    if not samples or not levels:
+        return None
+    return phrase(
+        "{column} marks {rows} of those judged as training data, which flatters a model that overfits.",
+        column=quoted(samples.column),
+        rows=rows_phrase(sum(level.rows for level in levels)),
+    )
 
 
 def too_perfect(facts: Facts) -> Phrase | None:
@@ -189,11 +197,9 @@ def ranking_changes(facts: Facts) -> Phrase | None:
 
 
 def shifted(facts: Facts) -> Phrase | None:
-    """Only over time or between samples: predictions should differ between regions."""
     shifts = [
         (psi, model, segment, level)
         for segment in facts.result.segments
-        if segment.over_time or names.is_sample(segment.column) or names.is_development(segment.levels[0].name)
         for level in segment.levels
         for model, psi in zip(facts.result.models, level.psi, strict=True)
         if psi and psi > LARGE_SHIFT and min(level.rows, segment.levels[0].rows) >= 200

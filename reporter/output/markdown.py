@@ -33,7 +33,7 @@ def markdown(view: View) -> bytes:
         f"## {for_markdown(view.title)}",
         for_markdown(" · ".join(f"{label}: {text}" for label, text in view.facts())),
         f"**{for_markdown(result.verdict.text)}**",
-        _table(measures.headline(view)),
+        *(_table(each) for each in (measures.headline(view), measures.by_sample(view)) if each),
         "\n".join(f"- {for_markdown(text)}" for text in points + view.page_one_notices()),
         f"<sub>reporter {for_markdown(f'{result.version} · {files}')}</sub>",
     ]

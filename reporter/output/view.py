@@ -11,6 +11,7 @@ from reporter.metrics import METRICS
 from reporter.wording import Language, enumeration, phrase, rows_phrase
 
 MOST_FINDINGS = 5
+MOST_SAMPLES = 6  # on page one
 ON_PAGE_ONE = (
     *("rows_lacking", "rows_left_out", "row_order", "unused_weights", "whole_numbers", "unseen_classes"),
     *("no_primary_metric", "clusters", "serial_correlation"),
@@ -81,7 +82,11 @@ class View:
         """What was compared, for the top of every format."""
         _, result = self._, self.result
         facts = [(_("Data"), _.tell(enumeration(list(dict.fromkeys(each.name for each in result.inputs)), 3)))]
-        facts += [(_("Rows"), f"{result.rows:,}"), (_("Task"), _.tell(TASKS[result.task]))]
+        facts.append((_("Rows"), f"{result.rows:,}"))
+        if samples := result.samples:
+            judged = enumeration([level.name for level in samples.levels if level.is_judged])
+            facts.append((_("Judged on"), f"{samples.column} = {_.tell(judged)}"))
+        facts.append((_("Task"), _.tell(TASKS[result.task])))
         if result.positive is not None:
             share = result.class_counts[result.classes.index(result.positive)] / sum(result.class_counts)
             facts.append((_("Positive class"), f"{result.positive} ({figures.percent(share)})"))
@@ -107,6 +112,7 @@ class View:
         said = [*(each.text for each in self.findings), *self.page_one_notices()]
         points = 24 * lines([self.title], 48) + 17 * lines([result.verdict.text], 78) + 27 * len(result.models)
         points += 16 * (lines(said, 105) + len(result.requirements))
+        points += 50 + 15 * min(len(result.samples.levels), MOST_SAMPLES) if result.samples else 0
         return points > (275 if result.paper == "letter" else 325)
 
     def page_one_notices(self) -> list[str]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from functools import lru_cache
 
+from reporter.comparison import SampleKind
+
 
 class Word(Enum):
     TRUTH = auto()
@@ -72,14 +74,25 @@ _BOOKKEEPING = _any_of(
     "split set sample partition usage (sample_|case_)?weights? hour cutoff exposure is_?(train|test|valid|holdout).* "
     "notes? remarks? comments? name description memo 備考 (model|experiment|wflow)_?id"
 )
-_SAMPLE = _any_of("(data_?)?(split|set|sample|partition)(_?(type|name|flag))? usage")
-_TRAINING_FLAG = _any_of("is_?train(ing)?")
+_SAMPLE = _any_of("(data_?)?(split|set|sample|partition|subset)(_?(type|name|flag))? usage partind")
+_SAMPLE_KINDS: dict[SampleKind, re.Pattern[str]] = {
+    "training": _any_of(
+        "train(ed|ing)? trn tr development develop estimation build fit(ting)? insample learn(ing)? modell?ing "
+        "entrenamiento treino treinamento apprentissage entra[iî]nement e[gğ]itim latih (学習|訓練|训练|학습|обуч).*"
+    ),
+    "tuning": _any_of(
+        "val(id|idate|idation|idaci[oó]n|a[cç][aã]o|idasi)? vld tun(e|ing) dev calibration (検証|验证|검증|валид).*"
+    ),
+    "later": _any_of("oot.* outoftime(test|validation)? ootv backtest"),
+    "test": _any_of(
+        "test(ed|ing|e)? tst te h[oe]ldout eval(uation)? oos outofsample oof external unseen intime(test|validation)? "
+        "prueba uji (テスト|評価|测试|테스트|тест).*"
+    ),
+}
 _WEIGHT = _any_of("(sample|sampling|case|row|obs|instance|survey)_?(weights?|wg?t)")
 _FOLD = _any_of(r"(fold|resample|repeat|bootstrap|slice)_?\d+")
 
 MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", "nat", "?", ".", "-"}
-TRAINING = {"train", "training", "in-sample"}
-DEVELOPMENT = TRAINING | {"dev", "development", "build", "in-time", "reference", "baseline"}
 
 
 @lru_cache(1 << 16)
@@ -193,12 +206,17 @@ def is_sample(name: str) -> bool:
     return bool(_SAMPLE.fullmatch(_snake(name)))
 
 
-def is_development(level: str) -> bool:
-    return folded(level) in DEVELOPMENT
+def sample_kind(level: str) -> SampleKind | None:
+    """Of a value such as `1_Training` or `Out-of-time sample`."""
+    own = "".join(word for word in words(level) if not word.isdigit())
+    own = re.sub("(data)?(set|split|sample|data|rows)$", "", own) if own not in ("insample", "outofsample") else own
+    return next((kind for kind, pattern in _SAMPLE_KINDS.items() if pattern.fullmatch(own)), None)
 
 
-def is_training_flag(name: str) -> bool:
-    return bool(_TRAINING_FLAG.fullmatch(_snake(name)))
+def flagged_sample(name: str) -> SampleKind | None:
+    """The sample that a flag such as `is_test` marks."""
+    found = re.fullmatch(r"(?:is|in)_?(.+)|(.+)_(?:flag|ind)|(train|test|holdout|oot)", _snake(name))
+    return sample_kind(found[found.lastindex or 0]) if found else None
 
 
 def is_weight(name: str) -> bool:

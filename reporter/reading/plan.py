@@ -25,6 +25,7 @@ class Role(Enum):
     MODEL_NAME = auto()
     WEIGHT = auto()
     SEGMENT = auto()
+    SAMPLE = auto()
     CLUSTER = auto()
     TIME = auto()
     FILTER = auto()
@@ -133,7 +134,11 @@ class Plan:
     class_of: Mapping[tuple[int, str], Mapping[str, str]] = field(default_factory=dict)
     readings: tuple[Reading, ...] = ()
     time: Time | None = None
-    levels: tuple[Levels, ...] = ()
+    levels: tuple[Levels, ...] = ()  # the samples first, if there are any
+
+    @property
+    def samples(self) -> Levels | None:
+        return next((each for each in self.levels if each.split.judged), None)
 
     def having(self, *roles: Role, source: int | None = None) -> list[Assignment]:
         return [each for each in self.assignments if each.role in roles and source in (None, each.source)]

@@ -7,6 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from reporter.comparison import SampleKind
+
 Array = NDArray[Any]
 
 
@@ -40,6 +42,9 @@ class Split:
     column: str
     levels: list[str]
     over_time: bool = False
+    # Where the levels are samples: the kind of each, and those whose rows the overall figures are of.
+    kinds: tuple[SampleKind | None, ...] = ()
+    judged: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,7 @@ class Batch:
     step: Array | None  # the place of the row's time among all times
     levels: list[Array]  # per split
     placements: list[Array | None]  # per model: DeLong's placements, once a binary model has been ranked
+    is_judged: Array | None = None  # where the first split holds samples, and some of them are not judged
     seed: int = 0
 
     def __len__(self) -> int:
@@ -88,13 +94,16 @@ class Batch:
 
         return Batch(**{name: each(column) for name, column in vars(self).items() if name != "seed"}, seed=seed)
 
-    def by_level(self) -> dict[Scope, "Batch"]:
-        parts: dict[Scope, Batch] = {}
-        for split, level in enumerate(self.levels):
-            order = np.argsort(level, kind="stable")
-            for number, rows in enumerate(np.split(order, np.cumsum(np.bincount(level))[:-1])):
+    def by_scope(self) -> dict[Scope, "Batch"]:
+        """Rows that are not judged are in the scope of their own sample, and in no other."""
+        judged = self if self.is_judged is None else self.pick(np.flatnonzero(self.is_judged), self.seed)
+        parts: dict[Scope, Batch] = {None: judged} if len(judged) else {}
+        for split in range(len(self.levels)):
+            batch = judged if split else self
+            order = np.argsort(batch.levels[split], kind="stable")
+            for number, rows in enumerate(np.split(order, np.cumsum(np.bincount(batch.levels[split]))[:-1])):
                 if len(rows):
-                    parts[split, number] = self.pick(rows, self.seed)
+                    parts[split, number] = batch.pick(rows, self.seed)
         return parts
 
     def weighted(self, values: Array) -> Array:

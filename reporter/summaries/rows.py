@@ -26,7 +26,7 @@ class Rows(Protocol):
 class LocalRows:
     def __init__(self, whole: Batch) -> None:
         self.whole = whole
-        self.scopes: dict[Scope, Batch] = {None: whole, **whole.by_level()}
+        self.scopes = whole.by_scope()
 
     def _batches(self, scope: Scope) -> Iterator[Batch]:
         rows = self.scopes[scope]

@@ -82,7 +82,7 @@ def test_one_huge_value_moves_neither_the_shift_nor_the_bands():
     table.loc[0, ["actual", "a_pred"]] = 1e7
     edges = np.quantile(table.a_pred[:2000], np.arange(1, 10) / 10)
     first, second = (np.bincount(np.digitize(each, edges)) / 2000 for _, each in table.groupby("part").a_pred)
-    result = reporter.compare(table, segment="part").comparison
+    result = reporter.compare(table, sample="part", judge_on=[0, 1]).comparison
     assert result.segments[0].levels[1].psi == [pytest.approx(((second - first) * np.log(second / first)).sum(), 0.05)]
     assert len(result.bands) == 10
     for band in result.bands[1:-1]:

@@ -1,6 +1,5 @@
 """Ordinary files that a careless reading turns into a plausible wrong number."""
 
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -111,11 +110,6 @@ def test_tidymodels_folds_are_neither_key_nor_clusters():
     files = {m: table[["id", ".row", "actual"]].assign(**{".pred": table[f"{m}_pred"]}) for m in "ab"}
     result = reporter.compare(files | {"b": files["b"][::-1]})
     assert (values(result), result.notices) == (close(values(reporter.compare(table.iloc[:, :3]))), [])
-
-
-def test_training_rows_are_on_page_one():
-    reporter.compare(predictions("binary").assign(split=["train", "test", "test"] * 100)).save("r.md")
-    assert "100 rows as training data" in Path("r.md").read_text("utf-8")
 
 
 def test_a_sheet_per_model(command):

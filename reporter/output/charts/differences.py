@@ -33,7 +33,7 @@ LABEL_ROOM = 0.3  # keeps the forest plot's names and outcomes off its zero line
 def charts(view: View) -> list[Chart]:
     found = [forest(view)]
     for number, segment in enumerate(view.result.segments, 1):
-        found += [by_level(view, segment, f"segment-{number}")]
+        found += [] if segment.holds_samples else [by_level(view, segment, f"segment-{number}")]
         found += [over_time(view, segment, f"time-{number}")] if segment.over_time else []
     return found
 

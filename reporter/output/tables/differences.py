@@ -85,6 +85,7 @@ def segment(view: View, segment: Segment) -> Table:
     keys, places = result.headline[:3], shown_levels(view, segment, max(4, MOST_SEGMENT_ROWS // len(result.models)))
     tested = {(row.level, row.model): row for row in view.differences(view.primary, segment.column)}
     gaps = dict(zip(tested, difference_cells(list(tested.values())), strict=True))
+    has_psi = any(psi is not None for level in segment.levels for psi in level.psi)
     for level in (segment.levels[at] for at in places):
         columns = [
             estimate_cells([view.estimate(m, key, None, segment.column, level.name) for m in result.models], digits=3)
@@ -99,24 +100,25 @@ def segment(view: View, segment: Segment) -> Table:
             if tested:
                 row = tested.get((level.name, model))
                 cells += [gaps[level.name, model], _outcome(view, row)] if row else [Cell(""), Cell("")]
-            psi = Cell(figures.number(level.psi[number], 3), level.psi[number])
+            cells += [Cell(figures.number(level.psi[number], 3), level.psi[number])] * has_psi
             label = text("") if number else replace(text(level.name), under=size)
-            rows.append(Row([label, text(model, number), *cells, psi], number, "" if number else "group"))
+            rows.append(Row([label, text(model, number), *cells], number, "" if number else "group"))
     heads = [
         segment.column,
         _("Model"),
         *map(view.name, keys),
         *([_("Difference"), _("Outcome")] if tested else []),
-        "PSI",
+        *["PSI"] * has_psi,
     ]
     caption = _("PSI is the shift of the predictions from the first level; above 0.25 is commonly called large.")
+    caption = caption if has_psi else ""
     if tested:
         against = _(
             "The difference is in {metric}, from {reference}.",
             metric=view.name(view.primary),
             reference=result.reference or "",
         )
-        caption = f"{against} {caption}"
+        caption = f"{against} {caption}".strip()
     notes = [levels_note(view, len(places), segment)] * (len(places) < len(segment.levels))
     return Table(_("Metrics by {column}", column=segment.column), heads, rows, caption, 2, notes=notes)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from reporter import figures
 from reporter.metrics import METRICS
 from reporter.output.tables.table import Cell, Row, Table, estimate_cells, text
-from reporter.output.view import View
+from reporter.output.view import MOST_SAMPLES, View
 from reporter.wording import phrase
 
 MOST_CLASS_COLUMNS = 60
@@ -44,6 +44,23 @@ def headline(view: View) -> Table:
     table = _by_model(view, _("Headline metrics"), caption, _named(view, view.result.headline))
     arrows = ["\xa0↑" if METRICS[key].direction > 0 else "\xa0↓" for key in view.result.headline]
     return replace(table, columns=[name + arrow for name, arrow in zip(table.columns, ["", *arrows], strict=True)])
+
+
+def by_sample(view: View) -> Table | None:
+    _, result, samples = view._, view.result, view.result.samples
+    if samples is None or len(samples.levels) < 2:
+        return None
+    levels = sorted(samples.levels, key=lambda level: (not level.kind, -level.rows))[:MOST_SAMPLES]
+    rows = []
+    for level in (each for each in samples.levels if each in levels):
+        values = [view.estimate(model, view.primary, None, samples.column, level.name) for model in result.models]
+        cells = estimate_cells(values, intervals=False)
+        cells = cells if level.is_judged else [replace(cell, style="") for cell in cells]
+        labels = [text(level.name), text(_("yes") if level.is_judged else _("no")), Cell(f"{level.rows:,}", level.rows)]
+        rows.append(Row([*labels, *cells], style="" if level.is_judged else "baseline"))
+    title = _("{metric} by {column}", metric=view.name(view.primary), column=samples.column)
+    caption = _("{metric} in each sample. All else on this page is of the judged rows.", metric=view.name(view.primary))
+    return Table(title, [samples.column, _("Judged"), _("Rows"), *result.models], rows, caption, 3)
 
 
 def alteryx_keys(view: View) -> list[str]:

@@ -19,6 +19,7 @@ MOST_IGNORED = 40  # names listed
 def _reasons(counts: RowCounts) -> list[Phrase]:
     reasons = [
         (counts.filtered, phrase("{rows} that --where does not keep", rows=rows_phrase(counts.filtered))),
+        (counts.unjudged, phrase("{rows} of samples that are not judged", rows=rows_phrase(counts.unjudged))),
         (counts.no_truth, phrase("{rows} with no true value", rows=rows_phrase(counts.no_truth))),
         (counts.lacking, phrase("{rows} that some model lacks", rows=rows_phrase(counts.lacking))),
         (counts.weightless, phrase("{rows} of weight 0", rows=rows_phrase(counts.weightless))),
@@ -30,6 +31,8 @@ def check_attrition(attrition: Attrition, plan: Plan, sources: list[Source], opt
     used, lacking, weightless = attrition.rows.used, attrition.rows.lacking, attrition.rows.weightless
     lacked = [(each, count) for each, count in zip(plan.readings, attrition.lacked_by_model, strict=True) if count]
     with_truth = used + lacking + weightless
+    if not with_truth and attrition.rows.unjudged:
+        raise InputError("No row of the samples that are judged has a true value. Check --judge-on and any --where.")
     if not with_truth:
         raise InputError(f"No row of {sources[0].table.name} has a true value. Check --actual and any --where.")
     if lacking == with_truth or (lacking > MOST_LOST * with_truth and not options.common_rows):
@@ -55,7 +58,7 @@ def check_attrition(attrition: Attrition, plan: Plan, sources: list[Source], opt
         )
         notices.append(Notice.of("rows_lacking", words))
     filtered = attrition.rows.filtered + max(source.filtered for source in sources)
-    if reasons := _reasons(replace(attrition.rows, lacking=0, filtered=filtered)):
+    if reasons := _reasons(replace(attrition.rows, lacking=0, unjudged=0, filtered=filtered)):
         notices.append(Notice.of("rows_left_out", phrase("Left out: {reasons}.", reasons=enumeration(reasons))))
     return notices
 
@@ -72,6 +75,7 @@ def role_words(each: Assignment) -> Phrase:
         Role.MODEL_NAME: phrase("name of the model"),
         Role.WEIGHT: phrase("weight"),
         Role.SEGMENT: phrase("segment"),
+        Role.SAMPLE: phrase("sample"),
         Role.CLUSTER: phrase("cluster"),
         Role.TIME: phrase("time") if each.basis == Basis.OPTION else phrase("time, checked for serial correlation"),
         Role.FILTER: phrase("filter"),

@@ -42,6 +42,7 @@ class RowCounts:
     lacking: int  # some model has no prediction
     weightless: int
     filtered: int
+    unjudged: int  # of samples such as the training rows
 
 
 @dataclass(frozen=True)
@@ -71,26 +72,27 @@ class Decoder:
         rows = _JoinedRows(self, columns)
         filtered = rows.filter()
         actual = rows.actual()
-        has_truth = _is_filled(actual)
+        has_truth, is_judged = _is_filled(actual), rows.is_judged()
+        is_wanted = has_truth if is_judged is None else has_truth & is_judged
         scores, labels, lacked = [], [], []
         usable = has_truth.copy()
         for reading in self.plan.readings:
             own_scores, own_labels, is_filled = rows.model(reading)
             scores.append(own_scores)
             labels.append(own_labels)
-            lacked.append(int(np.count_nonzero(has_truth & ~is_filled)))
+            lacked.append(int(np.count_nonzero(is_wanted & ~is_filled)))
             usable &= is_filled
         weight = rows.weight(usable)
         keep = usable if weight is None else usable & (weight > 0)
         step = rows.step(keep)
         levels = [rows.level(each, step) for each in self.plan.levels]
-        batch = Batch(actual, scores, labels, weight, rows.cluster(keep), step, levels, [None] * len(labels))
+        batch = Batch(actual, scores, labels, weight, rows.cluster(keep), step, levels, [None] * len(labels), is_judged)
 
         def counted(present: Array | None, filtered: int) -> RowCounts:
-            masks = [mask if present is None else mask & present for mask in (keep, usable, has_truth)]
-            kept, whole, true = (int(np.count_nonzero(mask)) for mask in masks)
-            every = len(keep) if present is None else int(present.sum())
-            return RowCounts(kept, every - true, true - whole, whole - kept, filtered)
+            every = np.ones(len(keep), bool) if present is None else present
+            judged = every if is_judged is None else every & is_judged
+            kept, whole, true, own = (int(np.count_nonzero(mask & judged)) for mask in (keep, usable, has_truth, every))
+            return RowCounts(kept, own - true, true - whole, whole - kept, filtered, int(np.count_nonzero(every)) - own)
 
         by_source = [counted(rows.present(source), count) for source, count in enumerate(filtered)]
         attrition = Attrition(counted(None, max(filtered)), by_source, lacked)
@@ -253,6 +255,14 @@ class _JoinedRows:
         if time.of.basis == Basis.OPTION:
             self.refuse_any(_place(time.of), keep & ~is_known, "is no time. Give every row one.")
         return (edges_passed(time.steps, np.where(is_known, times, time.steps[0])) - 1).astype(np.int32)
+
+    def is_judged(self) -> Array | None:
+        """A row that the samples' table lacks counts as judged, so that it is missed."""
+        samples = self.plan.samples
+        if samples is None or len(samples.split.judged) == len(samples.split.levels):
+            return None
+        is_judged, present = np.isin(self.level(samples, None), samples.split.judged), self.present(samples.of.source)
+        return is_judged if present is None else is_judged | ~present
 
     def level(self, levels: Levels, step: Array | None) -> Array:
         if levels.codes is not None:

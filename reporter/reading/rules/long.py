@@ -94,7 +94,7 @@ def _by_record(plan: Plan, table: Table, number: int, actual: str | None, few: l
         # Folds, seeds and times explain repeats too, and come first. Then as few other columns as will do.
         varying = [c for c in few if c != key and _groups(records, block.sample(c).texts) > 1.1 * sizes.total()]
         varying = [c for c in varying if len(table.profile(c).counts or range(999)) <= 2 * max(sizes)]
-        roles = [each.column for each in plan.having(Role.SEGMENT, Role.TIME, Role.ID, source=number)]
+        roles = [each.column for each in plan.having(Role.SEGMENT, Role.SAMPLE, Role.TIME, Role.ID, source=number)]
         known = [*roles, *(c for c in varying if names.is_resampling(c) or names.time_columns([c]))]
         others = sorted((c for c in varying if c not in known), key=_names_models)
 

@@ -44,6 +44,7 @@ def named_columns(plan: Plan, sources: list[Source], options: Options) -> Plan:
         ("--weight", Role.WEIGHT, [options.weight]),
         ("--cluster", Role.CLUSTER, [options.cluster]),
         ("--time", Role.TIME, [options.time]),
+        ("--sample", Role.SAMPLE, [options.sample]),
         ("--segment", Role.SEGMENT, options.segment),
     ]:
         for name in filter(None, given):

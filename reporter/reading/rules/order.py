@@ -14,6 +14,7 @@ from reporter.reading.rules import (
     options,
     pairs,
     rows,
+    samples,
     scores,
     task,
     truth,
@@ -28,6 +29,7 @@ RULES: tuple[Rule, ...] = (
     options.named_columns,
     truth.find_truth,
     task.true_classes,
+    samples.samples,
     models.find_models,
     long.long_table,
     join.find_keys,
@@ -52,7 +54,6 @@ RULES: tuple[Rule, ...] = (
     rows.clusters,
     rows.time,
     rows.segments,
-    rows.training_rows,
     options.filters,
     options.repeated_names,
 )

@@ -1,29 +1,21 @@
 """The columns that say how rows count and depend on each other: weights, clusters, time and segments."""
 
-import re
-from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
-
-import numpy as np
-import pyarrow as pa
 
 from reporter import limits
 from reporter.errors import InputError, quoted
 from reporter.options import Options
 from reporter.reading import names
-from reporter.reading.classes import TRUE, in_order, loose, merged_spellings, spelling
 from reporter.reading.plan import OF_A_MODEL, Assignment, Levels, Plan, Role, Time
+from reporter.reading.rules.levels import levels_of
+from reporter.reading.rules.samples import judged_rows
 from reporter.reading.sources import Source
-from reporter.reading.table import cells
-from reporter.reading.table.base import Table
 from reporter.reading.table.times import any_time_format, periods_of, steps_of, time_format_of
 from reporter.summaries.batch import Split
-from reporter.wording import phrase, rows_phrase
+from reporter.wording import phrase
 
 ENOUGH_CLUSTERS = 20
 MOST_STEPS, MOST_GUESSED_STEPS = 1 << 21, 1 << 12
-NO_LEVEL = "(missing)"
 
 
 def _unused(plan: Plan, sources: list[Source]) -> list[tuple[int, str]]:
@@ -53,7 +45,7 @@ def clusters(plan: Plan, sources: list[Source], options: Options) -> Plan:
     ids = [place for place in ids if options.id or names.is_id(place[1])]
     counts = {}
     for number, column in [*ids, *(place for place in _unused(plan, sources) if names.is_id(place[1]))]:
-        table = sources[number].table
+        table = judged_rows(plan, sources, number)
         rows, distinct = table.distinct(column)
         if 1 < distinct < rows and not all(map(names.is_fold, table.profile(column).counts or [""])):
             counts[number, column] = distinct
@@ -98,12 +90,14 @@ def segments(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """--time adds periods as levels, unless it is a segment of few enough values itself."""
     given = plan.time if plan.time and options.time else None
     first = {names.squashed(each.column): each for each in reversed(plan.having(Role.SEGMENT))}
-    levels = []
+    levels, split_already = list(plan.levels), {names.squashed(each.of.column) for each in plan.levels}
     for each in (own for own in plan.having(Role.SEGMENT) if first[names.squashed(own.column)] is own):
+        if names.squashed(each.column) in split_already:
+            continue
         table = sources[each.source].table
         counts = table.profile(each.column).counts
         if counts is not None and len(counts) <= limits.SEGMENT_LEVELS:
-            levels.append(_levels(table, each, counts, options))
+            levels.append(levels_of(table, each, counts, options))
         elif not (given and given.of.column == each.column):
             raise InputError(
                 f"{table.name}: column {quoted(each.column)} has more than {limits.SEGMENT_LEVELS} different values, "
@@ -113,48 +107,3 @@ def segments(plan: Plan, sources: list[Source], options: Options) -> Plan:
         periods, of_step = periods_of(given.steps, given.format)
         levels.append(Levels(Split(given.of.column, periods, over_time=True), given.of, None, of_step))
     return replace(plan, levels=tuple(levels))
-
-
-def _levels(table: Table, own: Assignment, counts: Mapping[str, int], options: Options) -> Levels:
-    named = merged_spellings({text: _level_name(text) for text in counts}, counts, _level_key)
-    ordered = in_order(set(named.values()) - {NO_LEVEL})
-    if not table.profile(own.column).is_numeric:
-        ordered.sort(key=lambda name: (not names.is_development(name), re.sub(r"\d+", _padded, name.casefold())))
-    over_time = False
-    if names.time_columns([own.column]) or table.find(options.time or "") == own.column:
-        with suppress(InputError):  # names such as "before" and "after" are ordinary levels
-            times = time_format_of(table, own.column, options.time_format).read(pa.array(ordered, pa.string()))
-            ordered, over_time = [ordered[at] for at in np.argsort(times, kind="stable")], True
-    ordered += [NO_LEVEL] * (NO_LEVEL in named.values())
-    codes = {name: code for code, name in enumerate(ordered)}
-    return Levels(Split(own.column, ordered, over_time), own, {text: codes[name] for text, name in named.items()})
-
-
-def _level_name(text: str) -> str:
-    """5.000 may be five thousand."""
-    return text if re.fullmatch(cells.EITHER_WAY, text) else spelling(text) or NO_LEVEL
-
-
-def _level_key(name: str) -> str:
-    """Letter case makes no other level, but 1.10 is not 1.1 and 007 is not 7."""
-    return name if cells.looks_like_number(name) else loose(name)
-
-
-def _padded(digits: re.Match[str]) -> str:
-    return digits[0].zfill(20)
-
-
-def training_rows(plan: Plan, sources: list[Source], _: Options) -> Plan:
-    for source in sources:
-        for column in source.table.columns:
-            marks = names.TRAINING if names.is_sample(column) else TRUE if names.is_training_flag(column) else set()
-            counts = source.table.profile(column).counts or {} if marks else {}
-            if rows := sum(rows for text, rows in counts.items() if loose(text) in marks):
-                words = phrase(
-                    "{column} marks {rows} as training data. They are part of every overall figure and of the verdict, "
-                    "which flatters a model that overfits. To judge the models, leave them out.",
-                    column=quoted(column),
-                    rows=rows_phrase(rows),
-                )
-                return plan.note("training_rows", words)
-    return plan
