@@ -38,7 +38,7 @@ class Review:
         self.arrays = {}
         for name in ("actual", "weight", "cluster", "time", "segment", "sample"):
             value = values.get(name)
-            if hasattr(value, "__len__") and not isinstance(value, str) and (name != "segment" or _is_array(value)):
+            if _is_array(name, value):
                 self.arrays[name], values[name] = value, name
         self.options: Options = options_from(values)
         given = [*(data for _, data in self.items), self.truth, self.options.notes, self.options.theme, config]
@@ -83,9 +83,11 @@ class Review:
         return result
 
 
-def _is_array(value: Any) -> bool:
-    """`segment` takes a list of column names, so only an array type counts as its values."""
-    return not isinstance(value, list | tuple)
+def _is_array(name: str, value: Any) -> bool:
+    """`segment` takes a list of column names, and `cluster` a list of up to two."""
+    if isinstance(value, list | tuple):
+        return name != "segment" and (name != "cluster" or len(value) > 2)
+    return hasattr(value, "__len__") and not isinstance(value, str)
 
 
 def _notes(path: Path) -> str:

@@ -49,7 +49,9 @@ class Options:
     segment: tuple[str, ...] = _option(COLUMNS, "COLUMN", "also give results for each level; repeatable", ())
     sample: str | None = _option(COLUMNS, "COLUMN", "says which sample a row is in, such as train or test")
     judge_on: tuple[str, ...] = _option(COLUMNS, "LEVEL", "a sample to judge (default: the unseen); repeatable", ())
-    cluster: str | None = _option(COLUMNS, "COLUMN", "marks rows that are not independent, such as one customer's")
+    cluster: tuple[str, ...] = _option(
+        COLUMNS, "COLUMN", "marks rows that are not independent, such as one customer's; up to two", ()
+    )
     time: str | None = _option(COLUMNS, "COLUMN", "errors are a time series in this column's order")
 
     task: str | None = _choice(MEANING, TASKS, "the kind of prediction (default: inferred)")
@@ -97,6 +99,8 @@ class Options:
             raise InputError(f"--margin is {self.margin:g}. Give a positive number in the primary metric's unit.")
         if self.horizon is not None and (self.horizon < 1 or not self.time):
             raise InputError("--horizon needs --time COLUMN, and a whole number of steps from 1 up.")
+        if len(self.cluster) > 2:
+            raise InputError("--cluster takes up to two columns. Of nested ones, give only the coarsest.")
         if self.row_order and self.id:
             raise InputError("--row-order and --id are two ways to join files. Give one of them.")
         self.costs()

@@ -15,7 +15,7 @@ from reporter.analysis.segments import segment_results
 from reporter.analysis.standings import Contest, baseline_values, estimates, leader_on
 from reporter.comparison import Comparison
 from reporter.config import report_date
-from reporter.inference.dependence import is_serially_correlated
+from reporter.inference.dependence import dependent_ways
 from reporter.inference.resampling import Resampling
 from reporter.inference.verdict import Evidence, verdict
 from reporter.metrics import METRICS
@@ -43,10 +43,8 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
 
     stage("testing")
     whole, primary, names = summaries[None], request.primary, [model.name for model in setup.models]
-    serial = bool(setup.time)
-    if setup.time_is_guessed:
-        serial = is_serially_correlated(whole, setup, primary, request.having(primary))
-    resampling = Resampling(whole, setup, serial)
+    ways = dependent_ways(whole, setup, primary, request.having(primary))
+    resampling = Resampling(whole, setup, ways)
     metrics = estimates(resampling, request, options.confidence)
     overall = {(row.model, row.metric): row for row in metrics if row.class_name is None}
     leader = leader_on(primary, names, overall)
@@ -69,7 +67,7 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         confidence=options.confidence,
         margin=options.margin,
     )
-    by_segment = segment_results(summaries, setup, contest, serial)
+    by_segment = segment_results(summaries, setup, contest, ways)
 
     result = Comparison(
         version=VERSION,

@@ -1,21 +1,28 @@
 """What the analysis assumed or could not do, in words."""
 
 from collections.abc import Mapping
+from itertools import combinations
 
 from reporter.analysis.request import Request
 from reporter.comparison import Notice
 from reporter.errors import quoted
+from reporter.inference.paired import at_horizon
 from reporter.inference.resampling import Resampling
 from reporter.metrics import METRICS
-from reporter.summaries.batch import Scope, Setup
+from reporter.summaries.batch import Cluster, Scope, Setup
 from reporter.summaries.classification import ClassSummary
+from reporter.summaries.groups import CLUSTER_WAYS
 from reporter.summaries.summary import Summary
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase, sentences
 
 
+def _clusters(resampling: Resampling) -> list[Cluster]:
+    return [each for way, each in zip(CLUSTER_WAYS, resampling.setup.clusters, strict=False) if way in resampling.ways]
+
+
 def dependence(resampling: Resampling) -> Phrase:
     setup = resampling.setup
-    cluster, time = quoted(setup.cluster), quoted(setup.time)
+    cluster, time = enumeration([quoted(each.column) for each in _clusters(resampling)] or [""]), quoted(setup.time)
     words = phrase("Rows are taken to be independent.")
     if resampling.is_clustered and resampling.is_serial:
         words = phrase("Rows are clustered by {cluster} and form a time series in {time}.", cluster=cluster, time=time)
@@ -30,16 +37,24 @@ def dependence(resampling: Resampling) -> Phrase:
 
 def notices(summaries: Mapping[Scope, Summary], resampling: Resampling, request: Request) -> list[Notice]:
     setup, whole, said = resampling.setup, resampling.summary, {}
+    if guessed := [quoted(each.column) for each in _clusters(resampling) if each.is_guessed]:
+        said["clusters"] = phrase(
+            "Values of {column} repeat, so rows that share one count as a cluster in intervals and tests. "
+            "If the rows are independent, give --independent.",
+            column=enumeration(guessed),
+        )
     if setup.time_is_guessed and resampling.is_serial:
         said["serial_correlation"] = phrase(
             "The errors depend on {time}, so intervals and tests treat the rows as a time series. "
             "If the rows are independent, give --independent.",
             time=quoted(setup.time),
         )
-    if setup.horizon and (resampling.is_clustered or setup.horizon >= setup.steps):
+    pairs = list(combinations(request.having(request.primary), 2))
+    if setup.horizon and not (pairs and all(at_horizon(resampling, request.primary, pair) for pair in pairs)):
         said["horizon_unused"] = phrase(
-            "--horizon needs rows without clusters, and more time steps than the horizon. "
-            "The lag was chosen from the data instead."
+            "--horizon could not be used for every test of {metric}, so the lag was chosen from the data. It needs two "
+            "models, a mean of row losses, no clusters, more steps than the horizon, and a variance above 0.",
+            metric=request.primary.title,
         )
     if lacking := [model.name for n, model in enumerate(setup.models) if n not in request.having(request.primary)]:
         said["no_primary_metric"] = phrase(

@@ -24,7 +24,9 @@ class SegmentResults:
     differences: list[Difference]
 
 
-def segment_results(summaries: Mapping[Scope, Summary], setup: Setup, contest: Contest, serial: bool) -> SegmentResults:
+def segment_results(
+    summaries: Mapping[Scope, Summary], setup: Setup, contest: Contest, ways: list[str]
+) -> SegmentResults:
     results, primary = SegmentResults([], [], []), contest.request.primary
     for number, split in enumerate(setup.splits):
         present = {name: summaries[number, at] for at, name in enumerate(split.levels) if (number, at) in summaries}
@@ -32,7 +34,7 @@ def segment_results(summaries: Mapping[Scope, Summary], setup: Setup, contest: C
         levels: list[Level] = []
         tested: list[Tested] = []
         for name, summary in present.items():
-            resampling, too_small = Resampling(summary, setup, serial), _is_too_small(summary, setup)
+            resampling, too_small = Resampling(summary, setup, ways), _is_too_small(summary, setup)
             results.metrics.extend(
                 estimates(resampling, contest.request, contest.options.confidence, split.column, name)
             )

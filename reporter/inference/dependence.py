@@ -1,5 +1,6 @@
-"""Whether a time column that the user did not name shows that the errors depend on time."""
+"""In which ways the rows depend on each other. A date or a coarse id that the user did not name is tested first."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -7,32 +8,43 @@ from scipy.special import fdtrc, ndtr
 
 from reporter.inference import variance
 from reporter.inference.resampling import Resampling
-from reporter.metrics import Metric
+from reporter.metrics import METRICS, Metric
 from reporter.summaries.batch import Array, Setup
+from reporter.summaries.groups import CLUSTER_WAYS
 from reporter.summaries.summary import Summary
 
 LEVEL = 0.05
 
 
-def is_serially_correlated(summary: Summary, setup: Setup, metric: Metric, models: list[int]) -> bool:
-    """Tests each pair's difference, or a lone model's metric, in two ways, and adjusts for all those tests.
+def dependent_ways(summary: Summary, setup: Setup, metric: Metric, models: Sequence[int]) -> list[str]:
+    is_sure = {way: not (each.is_guessed and each.is_few) for way, each in zip(CLUSTER_WAYS, setup.clusters)}  # noqa: B905
+    is_sure |= {"time": not setup.time_is_guessed} if setup.time else {}
+    return [way for way in is_sure if is_sure[way] or _shows(way, summary, setup, metric, models)]
 
-    One asks whether neighbouring times resemble each other, and one whether times differ more than rows explain.
+
+def _shows(way: str, summary: Summary, setup: Setup, metric: Metric, models: Sequence[int]) -> bool:
+    """Tests each pair's difference and each model's own errors, and adjusts for all those tests.
+
+    It asks whether the groups differ more than their rows explain, and whether neighbouring times are alike.
     """
-    as_series, as_rows = Resampling(summary, setup, serial=True), Resampling(summary, setup, serial=False)
-    if not as_series.is_serial or not models:
+    grouped, as_rows = Resampling(summary, setup, [way]), Resampling(summary, setup, [])
+    if grouped.is_independent or not models:
         return False
 
-    def series(resampling: Resampling) -> Array:
-        values = [resampling.overall(metric, model) for model in models]
-        return np.column_stack([first - second for first, second in combinations(values, 2)] or values)
+    def figures(resampling: Resampling) -> Array:
+        own = [resampling.overall(metric, model) for model in models]
+        biases = [resampling.overall(METRICS["mean_error"], model) for model in models if setup.task == "regression"]
+        return np.column_stack([*(first - second for first, second in combinations(own, 2)), *own, *biases])
 
-    with_time = series(as_series)
-    by_time = as_series.by_way(with_time)["time"]
-    steps = len(by_time)
-    neighbours = ndtr(-(variance.autocorrelation(by_time) + 1 / steps) * np.sqrt(steps))
-    across, within = as_series.spread(with_time), as_rows.spread(series(as_rows))
+    left_out, within = grouped.by_way(figures(grouped))[way], as_rows.spread(figures(as_rows))
+    if (count := len(left_out)) < 2:
+        return False
+    across = variance.serial(left_out) if way == "time" else variance.independent(left_out)
     with np.errstate(all="ignore"):
-        inflated = fdtrc(across.freedom, within.freedom, across.variance / within.variance)
-    p_values = np.concatenate([neighbours, inflated])[np.tile(within.variance > 0, 2)]
-    return bool((p_values < LEVEL / max(len(p_values), 1)).any())
+        p_values = [
+            fdtrc(across.freedom if way == "time" else count - 1, within.freedom, across.variance / within.variance)
+        ]
+    if way == "time":
+        p_values.append(ndtr(-(variance.autocorrelation(left_out) + 1 / count) * np.sqrt(count)))
+    valid = np.array(p_values)[:, within.variance > 0]
+    return bool((valid < LEVEL / max(valid.size, 1)).any())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betainc, betaincinv, ndtri, stdtr, stdtrit
 
-from reporter.wording import Phrase, phrase
+from reporter.wording import Phrase
 
 POWER = 0.8
 
@@ -36,10 +36,10 @@ class TTest:
 class McNemar:
     """Exact. `wins` and `losses` count the rows where only the model, or only the reference, is right."""
 
+    name: Phrase
     wins: int
     losses: int
     rows: int
-    name: Phrase = phrase("exact McNemar")  # noqa: RUF009
 
     @property
     def difference(self) -> float:

@@ -1,6 +1,6 @@
 """Choosing and running the paired test of the difference between two models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from reporter.metrics.evaluation import evaluate
 from reporter.summaries.batch import Array
 from reporter.summaries.groups import RowLosses
 from reporter.summaries.sums import ModelSums, map_arrays
-from reporter.wording import phrase
+from reporter.wording import Phrase, phrase
 
 FEWEST_FOR_DELONG = 5  # rows of a class; it takes the class's variance as known
 
 Pair = tuple[int, int]  # a model and its reference
+Method = Callable[[Phrase, Resampling, Metric, Sequence[Pair], Array], list[Test]]
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -25,19 +26,22 @@ def paired_tests(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) 
         return [None] * len(pairs)
     tested = METRICS[metric.tested_as or metric.key]
     shown, gaps = (_gaps(resampling, each, pairs) for each in (metric, tested))
-    row_losses = resampling.summary.row_losses.get(tested.key)
-    is_too_rare = tested.family == "ranks" and resampling.summary.census.rarest_class_rows < FEWEST_FOR_DELONG
-    if row_losses and resampling.is_independent and not is_too_rare:
-        tests = [_by_rows(resampling, tested, row_losses, *each) for each in zip(pairs, gaps[0], strict=True)]
-    elif not row_losses and resampling.can_bootstrap:
-        tests = _by_bootstrap(resampling, tested, pairs, gaps)
-    else:
-        tests = _by_groups(resampling, tested, pairs, gaps, None if tested.family == "ranks" else row_losses)
+    name, method = _choose(resampling, tested)
+    tests = method(name, resampling, tested, pairs, gaps)
     one_row = {model: _one_row(resampling, metric, model) for model in {model for pair in pairs for model in pair}}
     return [
         _finished(resampling, metric, test, pair, difference, max(one_row[model] for model in pair))
         for test, pair, difference in zip(tests, pairs, shown[0], strict=True)
     ]
+
+
+def _choose(resampling: Resampling, metric: Metric) -> tuple[Phrase, Method]:
+    kind = metric.key if metric.key in ("accuracy", "auc") else "loss" if metric.row_loss else "other"
+    name, method = TESTS.get((kind, resampling.design)) or TESTS["any", resampling.design]
+    is_too_rare = kind == "auc" and resampling.summary.census.rarest_class_rows < FEWEST_FOR_DELONG
+    if (method is _delong and is_too_rare) or (method is _bootstrap and not resampling.can_bootstrap):
+        return TESTS["any", resampling.design]
+    return name, method
 
 
 def _gaps(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) -> Array:
@@ -86,56 +90,72 @@ def _one_row(resampling: Resampling, metric: Metric, model: int) -> float:
     return float(np.nan_to_num(abs(after - before)))
 
 
-def _by_rows(resampling: Resampling, metric: Metric, losses: RowLosses, pair: Pair, gap: float) -> Test:
-    census, (a, b) = resampling.summary.census, pair
-    both = losses.products[a, a] + losses.products[b, b]
-    squares = both - 2 * losses.products[a, b]
-    if metric.key == "accuracy" and resampling.is_plain:
-        disagree, lead = round(squares * census.rows / census.squared_weight), round(gap * census.rows)
-        return McNemar((disagree + lead) // 2, (disagree - lead) // 2, census.rows)
-    freedom = max(census.effective_rows - 1, 1)
-    if metric.key == "auc":  # its row values are centred already, and carry DeLong's divisors
-        name = phrase("DeLong") if resampling.is_plain else phrase("weighted DeLong")
-        freedom = np.inf if resampling.is_plain else min(freedom, census.rarest_class_rows - 1)
-    else:
-        name = phrase("paired t") if resampling.is_plain else phrase("weighted paired t")
+def _squares(losses: RowLosses, pair: Pair) -> tuple[float, float]:
+    """Σ w² (d − d')², and the least that rounding leaves of it."""
+    both = losses.products[pair[0], pair[0]] + losses.products[pair[1], pair[1]]
+    return both - 2 * losses.products[pair], 1e-15 * both
+
+
+def _mcnemar(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
+    census, losses = resampling.summary.census, resampling.summary.row_losses[metric.key]
+    tests: list[Test] = []
+    for pair, gap in zip(pairs, gaps[0], strict=True):
+        disagree, lead = (
+            round(_squares(losses, pair)[0] * census.rows / census.squared_weight),
+            round(gap * census.rows),
+        )
+        tests.append(McNemar(name, (disagree + lead) // 2, (disagree - lead) // 2, census.rows))
+    return tests
+
+
+def _delong(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
+    """The rows' values are centred already, and carry DeLong's divisors."""
+    census, losses = resampling.summary.census, resampling.summary.row_losses[metric.key]
+    freedom = np.inf if resampling.is_plain else min(max(census.effective_rows - 1, 1), census.rarest_class_rows - 1)
+    errors = [np.sqrt(np.maximum(*_squares(losses, pair))) / census.weight for pair in pairs]
+    return [TTest(name, gap, error, freedom) for gap, error in zip(gaps[0], errors, strict=True)]
+
+
+def _paired_t(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
+    census, losses = resampling.summary.census, resampling.summary.row_losses[metric.key]
+    tests: list[Test] = []
+    for (a, b), gap in zip(pairs, gaps[0], strict=True):
+        squares, least = _squares(losses, (a, b))
         squares += gap * gap * census.squared_weight - 2 * gap * (losses.sums[a] - losses.sums[b])
         squares *= census.rows / (census.rows - 1) if census.rows > 1 else np.nan
-    return TTest(name, gap, np.sqrt(np.maximum(squares, 1e-15 * both)) / census.weight, freedom)
+        error = np.sqrt(np.maximum(squares, least)) / census.weight
+        tests.append(TTest(name, gap, error, max(census.effective_rows - 1, 1)))
+    return tests
 
 
-def _by_bootstrap(resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
+def _bootstrap(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
     drawn = resampling.bootstrapped(metric, sorted({model for pair in pairs for model in pair}))
     freedom = np.minimum(resampling.spread(np.nan_to_num(gaps)).freedom, resampling.most_freedom(metric))
     tests: list[Test] = []
     for (a, b), gap, each in zip(pairs, gaps[0], freedom, strict=True):
         defined = (drawn[a] - drawn[b])[~np.isnan(drawn[a] - drawn[b])]
         error = defined.std(ddof=1) if len(defined) > 0.9 * len(drawn[a]) else np.nan
-        tests.append(TTest(phrase("paired bootstrap"), gap, error, each))
+        tests.append(TTest(name, gap, error, each))
     return tests
 
 
-def _by_groups(
-    resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array, losses: RowLosses | None
-) -> list[Test]:
-    name = phrase("paired jackknife")
-    if resampling.is_serial and losses:
-        name = phrase("Diebold-Mariano by cluster") if resampling.is_clustered else phrase("Diebold-Mariano")
-    elif resampling.is_serial:
-        name = phrase("time-series jackknife")
-    elif resampling.is_clustered:
-        name = phrase("cluster jackknife")
-    spread, horizon = resampling.spread(gaps), resampling.setup.horizon
-    most_freedom = resampling.most_freedom(metric)
+def _jackknife(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
+    spread, most_freedom = resampling.spread(gaps), resampling.most_freedom(metric)
     tests: list[Test] = []
     for pair, gap, variance, freedom in zip(pairs, gaps[0], spread.variance, spread.freedom, strict=True):
-        if horizon and losses and losses.by_step and resampling.is_serial and not resampling.is_clustered:
-            weight, first, second = losses.by_step.sums[[0, 1 + pair[0], 1 + pair[1]]]
-            at_horizon = _diebold_mariano(first - second, weight, horizon)
-            if at_horizon > 0:  # its truncated sum can be negative; then the lag is chosen from the data
-                variance, freedom = at_horizon, len(weight) - 1
+        variance, freedom = at_horizon(resampling, metric, pair) or (variance, freedom)
         tests.append(TTest(name, gap, np.sqrt(variance), min(freedom, most_freedom)))
     return tests
+
+
+def at_horizon(resampling: Resampling, metric: Metric, pair: Pair) -> tuple[float, int] | None:
+    """The variance and its degrees of freedom where --horizon applies. Its truncated sum can be negative."""
+    losses, horizon = resampling.summary.row_losses.get(metric.tested_as or ""), resampling.setup.horizon
+    if not (horizon and losses and losses.by_step) or resampling.design != "series" or metric.family == "ranks":
+        return None
+    weight, first, second = losses.by_step.sums[[0, 1 + pair[0], 1 + pair[1]]]
+    variance = _diebold_mariano(first - second, weight, horizon)
+    return (variance, len(weight) - 1) if variance > 0 else None
 
 
 def _diebold_mariano(gaps: Array, weight: Array, horizon: int) -> float:
@@ -149,3 +169,26 @@ def _diebold_mariano(gaps: Array, weight: Array, horizon: int) -> float:
     return float(
         (centred * (centred + 2 * earlier)).sum() * steps / (steps + 1 - 2 * horizon + horizon * (horizon - 1) / steps)
     )
+
+
+# By the kind of metric and the rows' design. "any" serves where a kind has no entry, or its test needs more rows.
+TESTS: dict[tuple[str, str], tuple[Phrase, Method]] = {
+    ("accuracy", "plain"): (phrase("exact McNemar"), _mcnemar),
+    ("auc", "plain"): (phrase("DeLong"), _delong),
+    ("loss", "plain"): (phrase("paired t"), _paired_t),
+    ("other", "plain"): (phrase("paired bootstrap"), _bootstrap),
+    ("any", "plain"): (phrase("paired jackknife"), _jackknife),
+    ("accuracy", "weighted"): (phrase("weighted paired t"), _paired_t),
+    ("auc", "weighted"): (phrase("weighted DeLong"), _delong),
+    ("loss", "weighted"): (phrase("weighted paired t"), _paired_t),
+    ("other", "weighted"): (phrase("paired bootstrap"), _bootstrap),
+    ("any", "weighted"): (phrase("paired jackknife"), _jackknife),
+    ("other", "clusters"): (phrase("paired bootstrap"), _bootstrap),
+    ("any", "clusters"): (phrase("cluster jackknife"), _jackknife),
+    ("accuracy", "series"): (phrase("Diebold-Mariano"), _jackknife),
+    ("loss", "series"): (phrase("Diebold-Mariano"), _jackknife),
+    ("any", "series"): (phrase("time-series jackknife"), _jackknife),
+    ("accuracy", "panel"): (phrase("Diebold-Mariano by cluster"), _jackknife),
+    ("loss", "panel"): (phrase("Diebold-Mariano by cluster"), _jackknife),
+    ("any", "panel"): (phrase("time-series jackknife"), _jackknife),
+}

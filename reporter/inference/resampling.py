@@ -1,5 +1,6 @@
 """One scope's metrics on the whole data and on its resamples. All models share the resamples, so they pair."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -8,8 +9,8 @@ from reporter.inference import variance
 from reporter.inference.variance import Spread
 from reporter.metrics import Metric
 from reporter.metrics.evaluation import evaluate
-from reporter.summaries.batch import Array, Setup
-from reporter.summaries.groups import SEED
+from reporter.summaries.batch import ENOUGH_CLUSTERS, Array, Setup
+from reporter.summaries.groups import CLUSTER_WAYS, SEED
 from reporter.summaries.summary import Summary
 from reporter.summaries.sums import ModelSums, arrays_in, map_arrays
 
@@ -17,23 +18,25 @@ BOOTSTRAP_RESAMPLES = 2_000
 
 
 class Resampling:
-    def __init__(self, summary: Summary, setup: Setup, serial: bool) -> None:
+    def __init__(self, summary: Summary, setup: Setup, ways: Collection[str]) -> None:
+        """`ways` are those in which the rows depend on each other."""
         self.summary, self.setup = summary, setup
         size = summary.dealing.size
         filled = {
             way: place * size + np.flatnonzero(summary.group_weight[place * size : (place + 1) * size])
             for place, way in enumerate(summary.dealing.ways)
         }
-        self.is_clustered = "cluster" in filled
         # Rows of a single time, such as one month's level, are no series.
-        self.is_serial = serial and len(filled.get("time", ())) > 1
-        used = {"cluster": self.is_clustered, "time": self.is_serial, "rows": self.is_clustered == self.is_serial}
-        self._groups = {way: groups for way, groups in filled.items() if used[way]}
+        self.ways = [way for way in filled if way in ways and (way != "time" or len(filled[way]) > 1)]
+        self.is_serial, self.is_clustered = "time" in self.ways, bool(set(self.ways) & set(CLUSTER_WAYS))
+        stands_alone = len(self.ways) == 1 and len(filled[self.ways[0]]) >= ENOUGH_CLUSTERS
+        used = [*self.ways, *["rows"] * (not stands_alone and "rows" in filled)]
+        self.groups = {way: filled[way] for way in used}
         self._overall: dict[tuple[str, int], Array] = {}
 
     @property
     def is_independent(self) -> bool:
-        return not (self.is_clustered or self.is_serial)
+        return not self.ways
 
     @property
     def is_plain(self) -> bool:
@@ -41,10 +44,16 @@ class Resampling:
         census = self.summary.census
         return self.is_independent and census.effective_rows > census.rows * (1 - 1e-9)
 
+    @property
+    def design(self) -> str:
+        if self.is_serial:
+            return "panel" if self.is_clustered else "series"
+        return "plain" if self.is_plain else "weighted" if self.is_independent else "clusters"
+
     def leave_one_out(self, sums: Array) -> Array:
         """The total, then the total without each group in turn."""
         total = sums[: self.summary.dealing.size].sum(axis=0, keepdims=True)
-        rest = total - sums[np.concatenate(list(self._groups.values()))]
+        rest = total - sums[np.concatenate(list(self.groups.values()))]
         rest[np.abs(rest) < 1e-14 * np.abs(total)] = 0  # the group held all of it
         return np.concatenate([total, rest])
 
@@ -63,8 +72,8 @@ class Resampling:
         return self._overall[metric.key, model]
 
     def by_way(self, values: Array) -> dict[str, Array]:
-        ends = np.cumsum([len(groups) for groups in self._groups.values()])
-        return dict(zip(self._groups, np.split(values[1:], ends[:-1]), strict=True))
+        ends = np.cumsum([len(groups) for groups in self.groups.values()])
+        return dict(zip(self.groups, np.split(values[1:], ends[:-1]), strict=True))
 
     def spread(self, values: Array) -> Spread:
         """Of each column of jackknifed values; NaN where there are too few groups."""
@@ -77,12 +86,12 @@ class Resampling:
         }
         if len(spreads) == 1:
             return next(iter(spreads.values()))
-        return variance.two_way(spreads["cluster"], spreads["time"], spreads["rows"])
+        return variance.combined([spreads[way] for way in self.ways], spreads["rows"])
 
     @cached_property
     def units(self) -> float:
         """How many independent, equal rows the data is worth at the least: its clusters, where there are few."""
-        few = [len(self._groups[way]) for way in ("cluster", "time") if way in self._groups]
+        few = [len(self.groups[way]) for way in self.ways]
         # Where nearly all groups are filled, there are more clusters than groups, and their number is not known.
         return min([self.summary.census.effective_rows, *(n for n in few if n < 0.95 * self.summary.dealing.size)])
 
@@ -92,7 +101,7 @@ class Resampling:
         if ranks is None or metric.family != "ranks" or self.setup.task != "binary":
             return np.inf
         sides = (ranks.positives, ranks.negatives)
-        held = [int(np.count_nonzero(side[groups])) for side in sides for groups in self._groups.values()]
+        held = [int(np.count_nonzero(side[groups])) for side in sides for groups in self.groups.values()]
         return max(1, min(held) - 1)
 
     def design_effect(self, sums: Array, row_variance: float) -> float:
@@ -107,11 +116,11 @@ class Resampling:
     @property
     def can_bootstrap(self) -> bool:
         """Resampling whole groups ignores their order, and understates the variance where they are few."""
-        return not self.is_serial and len(next(iter(self._groups.values()))) >= 50
+        return not self.is_serial and len(self.groups) == 1 and len(next(iter(self.groups.values()))) >= 50
 
     @cached_property
     def _draws(self) -> Array:
-        groups = len(next(iter(self._groups.values())))
+        groups = len(next(iter(self.groups.values())))
         drawn = np.random.default_rng(SEED).integers(0, groups, (BOOTSTRAP_RESAMPLES, groups))
         drawn += groups * np.arange(BOOTSTRAP_RESAMPLES)[:, None]
         counts = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
@@ -119,7 +128,7 @@ class Resampling:
 
     def bootstrapped(self, metric: Metric, models: list[int]) -> dict[int, Array]:
         """The metric in each bootstrap resample, per model."""
-        groups = next(iter(self._groups.values()))
+        groups = next(iter(self.groups.values()))
         families = [ModelSums(**{metric.family: getattr(self.summary.models[n], metric.family)}) for n in models]
         arrays = [sums[groups] for family in families for sums in arrays_in(family)]
         # One product for all arrays reads the large matrix of draws only once.

@@ -1,5 +1,6 @@
 """The variance of a statistic from how it moves when one group of rows is left out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -62,10 +63,14 @@ def _cosines(groups: int, count: int) -> Array:
     return np.sqrt(2 / groups) * np.cos(np.pi * np.outer(np.arange(1, count + 1), np.arange(groups) + 0.5) / groups)
 
 
-def two_way(by_cluster: Spread, by_time: Spread, by_row: Spread) -> Spread:
-    """Clusters and time together (Thompson 2011): each counts the rows' own variance, so it is taken off once."""
-    parts = np.array([by_cluster.variance, by_time.variance])
-    variance = np.maximum(parts.sum(axis=0) - by_row.variance, parts.max(axis=0))
+def combined(parts: Sequence[Spread], by_row: Spread) -> Spread:
+    """Several ways together (Cameron, Gelbach and Miller 2011): each counts the rows' own variance, which is due once.
+
+    No way makes the figure surer than independent rows would, though few clusters or times can seem to by chance.
+    """
+    variances, freedoms = np.array([each.variance for each in parts]), np.array([each.freedom for each in parts])
+    variance = variances.sum(axis=0) - (len(parts) - 1) * by_row.variance
+    variance = np.maximum(variance, np.maximum(variances.max(axis=0), by_row.variance))
     with np.errstate(all="ignore"):
-        noise = (np.square(parts / variance) / [by_cluster.freedom, by_time.freedom]).sum(axis=0)
-        return Spread(variance, np.fmin(1 / noise, np.maximum(by_cluster.freedom, by_time.freedom)))
+        noise = (np.square(variances / variance) / freedoms).sum(axis=0)
+        return Spread(variance, np.fmin(1 / noise, freedoms.max(axis=0)))

@@ -8,6 +8,7 @@ from typing import Any, Self
 from reporter.comparison import Notice
 from reporter.errors import InputError, quoted
 from reporter.reading.classes import Classes
+from reporter.reading.names import squashed
 from reporter.reading.table.base import Table
 from reporter.reading.table.keys import Key
 from reporter.reading.table.times import TimeFormat
@@ -146,6 +147,13 @@ class Plan:
     @property
     def actual(self) -> Assignment:
         return self.having(Role.ACTUAL)[0]
+
+    def distinct(self, role: Role) -> list[Assignment]:
+        """Of a column that several tables have, the first."""
+        first: dict[str, Assignment] = {}
+        for each in self.having(role):
+            first.setdefault(squashed(each.column), each)
+        return list(first.values())
 
     def models(self, source: int | None = None) -> list[list[Assignment]]:
         """Each model's columns."""

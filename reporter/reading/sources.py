@@ -76,7 +76,7 @@ def open_locally(data: Any, name: str, hints: Hints) -> Table:
 
 
 def _hints(options: Options) -> Hints:
-    as_text = [*options.id, *options.segment, *options.model_column, options.cluster, options.sample]
+    as_text = [*options.id, *options.segment, *options.model_column, *options.cluster, options.sample]
     predicted = [spec.rpartition("=")[2] for spec in options.predicted]
     named = [*as_text, *predicted, options.actual, options.weight, options.time]
     return Hints(

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from reporter.comparison import SampleKind
 
 Array = NDArray[Any]
+ENOUGH_CLUSTERS = 20
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,20 @@ class Split:
 
 
 @dataclass(frozen=True)
+class Cluster:
+    column: str
+    is_few: bool  # too few for their variance to be trusted alone
+    is_guessed: bool
+
+
+@dataclass(frozen=True)
 class Setup:
     task: str
     models: list[Model]
     classes: list[str]
     positive: int = 0
     weight: str | None = None
-    cluster: str | None = None
+    clusters: tuple[Cluster, ...] = ()
     time: str | None = None
     time_is_guessed: bool = False
     steps: int = 0
@@ -76,7 +84,7 @@ class Batch:
     scores: list[list[Array]]  # per model: a column per scored class, or the one column of predicted values
     labels: list[Array | None]  # per model: class numbers, where the input has its own
     weight: Array | None
-    cluster: Array | None
+    clusters: list[Array]
     step: Array | None  # the place of the row's time among all times
     levels: list[Array]  # per split
     placements: list[Array | None]  # per model: DeLong's placements, once a binary model has been ranked

@@ -10,6 +10,7 @@ from reporter.summaries.batch import Array, Batch, Setup
 from reporter.summaries.merging import Keyed
 
 SEED = 20_270_102
+CLUSTER_WAYS = ("cluster", "second cluster")
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,9 @@ class Dealing:
 
     @classmethod
     def of(cls, setup: Setup, rows: int, is_whole: bool) -> "Dealing":
-        ways: tuple[str, ...] = ("cluster",) if setup.cluster else ("rows",)
-        if setup.time:
-            ways = ("rows", "cluster", "time") if setup.cluster else ("rows", "time")
+        ways = CLUSTER_WAYS[: len(setup.clusters)] + ("time",) * bool(setup.time)
+        if ways != ("cluster",) or setup.clusters[0].is_few:
+            ways = ("rows", *ways)
         size = min(1000, max(100, 50_000 // max(len(setup.classes), 1)))  # sums are kept per group and class
         if ways == ("rows",):
             size = min(size, rows, size if is_whole else 250)
@@ -32,8 +33,8 @@ class Dealing:
 
 
 def _deal(batch: Batch, way: str, dealing: Dealing) -> Array:
-    if way == "cluster" and batch.cluster is not None:
-        return batch.cluster % dealing.size
+    if way in CLUSTER_WAYS:
+        return batch.clusters[CLUSTER_WAYS.index(way)] % dealing.size
     if way == "time" and batch.step is not None:
         return batch.step.astype(np.intp) * min(dealing.size, dealing.steps) // dealing.steps
     if len(batch) == dealing.size:

@@ -132,7 +132,7 @@ def test_the_forest_plots_interval_never_contradicts_the_outcome(task):
 def test_mcnemars_interval_agrees_with_its_test():
     for wins in range(25):
         for losses in range(25):
-            test = McNemar(wins, losses, 60)
+            test = McNemar(None, wins, losses, 60)
             low, high = test.interval(0.05)
             assert low < high
             assert (low > 0 or high < 0) == (test.p_value < 0.05)

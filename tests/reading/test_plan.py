@@ -10,6 +10,7 @@ from reporter.reading.classes import event_class
 from reporter.reading.plan import Role
 from reporter.reading.rules import (
     classes,
+    clusters,
     join,
     long,
     models,
@@ -337,7 +338,7 @@ def test_weights():
 
 def test_clusters_time_and_segments():
     table = BINARY.assign(shop_id=np.arange(300) % 30, date=pd.date_range("2024", periods=300), band=["b", "a"] * 150)
-    assert columns(after(rows.clusters, table), Role.CLUSTER) == ["shop_id"]
+    assert columns(after(clusters.clusters, table), Role.CLUSTER) == ["shop_id"]
     assert len(after(rows.time, table).time.steps) == 300
     assert after(rows.segments, table, segment="band").levels[0].split.levels == ["a", "b"]
 

@@ -1,6 +1,5 @@
 """Ordinary files that a careless reading turns into a plausible wrong number."""
 
-
 import numpy as np
 import pandas as pd
 import pytest

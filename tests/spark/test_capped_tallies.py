@@ -14,7 +14,7 @@ MOST = 2_000
 
 def capped_ranking(actual, score, parts, outline=None):
     column = ScoreColumn(0, 0, 1, np.bincount(actual).astype(float), True)
-    whole = Batch(actual, [[score]], [None], None, None, None, [], [None])
+    whole = Batch(actual, [[score]], [None], None, [], None, [], [None])
     tallies = [replace(CappedTally.of(whole.pick(rows), column, outline), most=MOST) for rows in parts]
     while len(tallies) > 1:
         tallies = [merge(tallies[at : at + 2]) for at in range(0, len(tallies), 2)]

@@ -56,11 +56,11 @@ class Attrition:
 class Decoder:
     plan: Plan
     sources: list[SourceFacts]
-    cluster_ids: list[str] | None  # None where there are so many that they are hashed
+    cluster_ids: list[list[str] | None]  # per column; None where there are so many that they are hashed
 
     def columns_of(self, source: int) -> list[str]:
         plan = self.plan
-        own = [*plan.having(Role.ACTUAL), *plan.having(Role.WEIGHT)[:1], *plan.having(Role.CLUSTER)[:1]]
+        own = [*plan.having(Role.ACTUAL), *plan.having(Role.WEIGHT)[:1], *plan.distinct(Role.CLUSTER)]
         own += [each.of for each in (*plan.levels, plan.time) if each]
         models = [each for each in plan.readings if each.source == source]
         columns = [name for each in models for name in (*each.scores, each.label, each.rival) if name]
@@ -86,7 +86,9 @@ class Decoder:
         keep = usable if weight is None else usable & (weight > 0)
         step = rows.step(keep)
         levels = [rows.level(each, step) for each in self.plan.levels]
-        batch = Batch(actual, scores, labels, weight, rows.cluster(keep), step, levels, [None] * len(labels), is_judged)
+        named = zip(self.plan.distinct(Role.CLUSTER), self.cluster_ids, strict=True)
+        clusters = [rows.cluster(own, known, keep) for own, known in named]
+        batch = Batch(actual, scores, labels, weight, clusters, step, levels, [None] * len(labels), is_judged)
 
         def counted(present: Array | None, filtered: int) -> RowCounts:
             every = np.ones(len(keep), bool) if present is None else present
@@ -236,14 +238,12 @@ class _JoinedRows:
         self.refuse_any(_place(own[0]), usable & ~is_weight, "is no weight. Give every row a weight of 0 or more.")
         return weight
 
-    def cluster(self, keep: Array) -> Array | None:
-        if not (own := self.plan.having(Role.CLUSTER)):
-            return None
-        distinct, rows = cells.coded(self.column(_place(own[0])), cells.ids)
-        if own[0].basis == Basis.OPTION:
+    def cluster(self, own: Assignment, known: list[str] | None, keep: Array) -> Array:
+        distinct, rows = cells.coded(self.column(_place(own)), cells.ids)
+        if own.basis == Basis.OPTION:
             is_empty = pc.equal(distinct, "").to_numpy(zero_copy_only=False)[rows]
-            self.refuse_any(_place(own[0]), keep & is_empty, "names no cluster. Give every row one.")
-        if (known := self.decoder.cluster_ids) is None:
+            self.refuse_any(_place(own), keep & is_empty, "names no cluster. Give every row one.")
+        if known is None:
             return (cells.hashed(distinct) % CLUSTER_HASHES).astype(np.int16)[rows]
         return pc.index_in(distinct, pa.array(known, distinct.type)).fill_null(0).to_numpy().astype(np.int16)[rows]
 

@@ -14,7 +14,8 @@ from reporter.reading.execute.decode import Decoder, SourceFacts
 from reporter.reading.plan import Basis, Plan, Role
 from reporter.reading.sources import Source
 from reporter.reading.table import cells
-from reporter.summaries.batch import Setup
+from reporter.reading.table.base import Table
+from reporter.summaries.batch import ENOUGH_CLUSTERS, Cluster, Setup
 from reporter.summaries.rows import Rows
 
 
@@ -30,13 +31,14 @@ class Predictions:
 
 def execute(plan: Plan, sources: list[Source], options: Options) -> Predictions:
     plan.check_answered()
-    setup, tables = _setup(plan, options), [source.table for source in sources]
+    cluster_ids = [_ids(sources[each.source].table, each.column) for each in plan.distinct(Role.CLUSTER)]
+    setup, tables = _setup(plan, cluster_ids, options), [source.table for source in sources]
     facts = [
         SourceFacts(origin.name, origin.unit, origin.first_line, origin.decimal, source.conditions)
         for source in sources
         for origin in [source.table.origin]
     ]
-    decoder = Decoder(plan, facts, _cluster_ids(plan, sources))
+    decoder = Decoder(plan, facts, cluster_ids)
     joined = tables[0].join(tables, [decoder.columns_of(number) for number in range(len(tables))], plan.keys)
     rows, attrition = joined.decode(decoder)
 
@@ -50,7 +52,7 @@ def execute(plan: Plan, sources: list[Source], options: Options) -> Predictions:
     return Predictions(setup, rows, plan.actual.column, rules, notices, inputs)
 
 
-def _setup(plan: Plan, options: Options) -> Setup:
+def _setup(plan: Plan, cluster_ids: list[list[str] | None], options: Options) -> Setup:
     classes, levels, models = len(plan.classes), sum(len(each.split.levels) for each in plan.levels), len(plan.readings)
     if classes * levels * models > limits.SEGMENT_CELLS:
         raise InputError(
@@ -67,7 +69,10 @@ def _setup(plan: Plan, options: Options) -> Setup:
         classes=plan.classes.names,
         positive=plan.positive,
         weight=column(Role.WEIGHT),
-        cluster=column(Role.CLUSTER),
+        clusters=tuple(
+            Cluster(each.column, ids is not None and len(ids) < ENOUGH_CLUSTERS, each.basis != Basis.OPTION)
+            for each, ids in zip(plan.distinct(Role.CLUSTER), cluster_ids, strict=True)
+        ),
         time=column(Role.TIME),
         time_is_guessed=bool(plan.time and plan.time.of.basis != Basis.OPTION),
         steps=len(plan.time.steps) if plan.time else 0,
@@ -76,8 +81,6 @@ def _setup(plan: Plan, options: Options) -> Setup:
     )
 
 
-def _cluster_ids(plan: Plan, sources: list[Source]) -> list[str] | None:
-    for each in plan.having(Role.CLUSTER)[:1]:
-        if (counts := sources[each.source].table.profile(each.column).counts) is not None:
-            return sorted(set(cells.ids(pa.array(list(counts), pa.string())).to_pylist()))
-    return None
+def _ids(table: Table, column: str) -> list[str] | None:
+    counts = table.profile(column).counts
+    return None if counts is None else sorted(set(cells.ids(pa.array(list(counts), pa.string())).to_pylist()))

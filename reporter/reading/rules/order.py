@@ -7,6 +7,7 @@ from reporter.options import Options
 from reporter.reading.plan import Plan
 from reporter.reading.rules import (
     classes,
+    clusters,
     join,
     long,
     models,
@@ -51,7 +52,7 @@ RULES: tuple[Rule, ...] = (
     scores.readings,
     unused.passed_over,
     rows.weights,
-    rows.clusters,
+    clusters.clusters,
     rows.time,
     rows.segments,
     options.filters,

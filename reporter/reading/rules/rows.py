@@ -1,4 +1,4 @@
-"""The columns that say how rows count and depend on each other: weights, clusters, time and segments."""
+"""The columns that say how rows count and depend on each other: weights, time and segments."""
 
 from dataclasses import replace
 
@@ -8,13 +8,11 @@ from reporter.options import Options
 from reporter.reading import names
 from reporter.reading.plan import OF_A_MODEL, Assignment, Levels, Plan, Role, Time
 from reporter.reading.rules.levels import levels_of
-from reporter.reading.rules.samples import judged_rows
 from reporter.reading.sources import Source
 from reporter.reading.table.times import any_time_format, periods_of, steps_of, time_format_of
 from reporter.summaries.batch import Split
 from reporter.wording import phrase
 
-ENOUGH_CLUSTERS = 20
 MOST_STEPS, MOST_GUESSED_STEPS = 1 << 21, 1 << 12
 
 
@@ -32,35 +30,6 @@ def weights(plan: Plan, sources: list[Source], options: Options) -> Plan:
             text = phrase("Should the rows be weighted by {column}?", column=quoted(column))
             plan = plan.ask(text, (("--weight", column),), (("--ignore", column),))
     return plan
-
-
-def clusters(plan: Plan, sources: list[Source], options: Options) -> Plan:
-    """An id that repeats marks clusters. Of several, the coarsest that leaves enough of them is the safest."""
-    if options.cluster or options.independent:
-        return plan
-    # A whole key does not repeat.
-    ids = [
-        (each.source, each.column) for each in plan.having(Role.ID) if not plan.keys or len(plan.keys[0].columns) > 1
-    ]
-    ids = [place for place in ids if options.id or names.is_id(place[1])]
-    counts = {}
-    for number, column in [*ids, *(place for place in _unused(plan, sources) if names.is_id(place[1]))]:
-        table = judged_rows(plan, sources, number)
-        rows, distinct = table.distinct(column)
-        if 1 < distinct < rows and not all(map(names.is_fold, table.profile(column).counts or [""])):
-            counts[number, column] = distinct
-    if not counts:
-        return plan
-    enough = [place for place, distinct in counts.items() if distinct >= ENOUGH_CLUSTERS]
-    number, column = min(enough, key=counts.__getitem__) if enough else max(counts, key=counts.__getitem__)
-    words = phrase(
-        "Values of {column} repeat, so rows that share one count as a cluster in intervals and tests. "
-        "If the rows are independent, give --independent.",
-        column=quoted(column),
-    )
-    return plan.assign([Assignment(number, column, Role.CLUSTER, phrase("it is an id that repeats"))]).note(
-        "clusters", words
-    )
 
 
 def time(plan: Plan, sources: list[Source], options: Options) -> Plan:
@@ -89,11 +58,8 @@ def time(plan: Plan, sources: list[Source], options: Options) -> Plan:
 def segments(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """--time adds periods as levels, unless it is a segment of few enough values itself."""
     given = plan.time if plan.time and options.time else None
-    first = {names.squashed(each.column): each for each in reversed(plan.having(Role.SEGMENT))}
     levels, split_already = list(plan.levels), {names.squashed(each.of.column) for each in plan.levels}
-    for each in (own for own in plan.having(Role.SEGMENT) if first[names.squashed(own.column)] is own):
-        if names.squashed(each.column) in split_already:
-            continue
+    for each in (own for own in plan.distinct(Role.SEGMENT) if names.squashed(own.column) not in split_already):
         table = sources[each.source].table
         counts = table.profile(each.column).counts
         if counts is not None and len(counts) <= limits.SEGMENT_LEVELS:
