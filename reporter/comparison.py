@@ -181,6 +181,14 @@ class Segment(Record, frozen=True):
     holds_samples: bool = False
 
 
+class FitValue(Record, frozen=True):
+    """The primary metric in one fold of one run."""
+
+    model: str
+    fit: str
+    value: float | None
+
+
 class ColumnRole(Record, frozen=True):
     column: str
     role: Phrase
@@ -248,6 +256,7 @@ class Comparison(Record, frozen=True, kw_only=True):
     differences: list[Difference]
     pairs: list[Difference]
     segments: list[Segment]
+    fits: list[FitValue] = []
     confusion: list[ConfusionCell] = []
     thresholds: list[Threshold] = []
     treat_all: Figures = []  # the net benefit of calling every row positive, at each 0.01

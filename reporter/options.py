@@ -49,6 +49,8 @@ class Options:
     segment: tuple[str, ...] = _option(COLUMNS, "COLUMN", "also give results for each level; repeatable", ())
     sample: str | None = _option(COLUMNS, "COLUMN", "says which sample a row is in, such as train or test")
     judge_on: tuple[str, ...] = _option(COLUMNS, "LEVEL", "a sample to judge (default: the unseen); repeatable", ())
+    fold: str | None = _option(COLUMNS, "COLUMN", "the fold of a cross-validation")
+    run: str | None = _option(COLUMNS, "COLUMN", "the repeat or seed")
     cluster: tuple[str, ...] = _option(
         COLUMNS, "COLUMN", "marks rows that are not independent, such as one customer's; up to two", ()
     )
@@ -66,7 +68,7 @@ class Options:
     margin: float | None = _option(INFERENCE, "X", "the smallest difference that matters", kind=float)
     confidence: float = _option(INFERENCE, "C", "the level of the intervals (default: 0.95)", 0.95, float)
     horizon: int | None = _option(INFERENCE, "H", "the forecast horizon, for the Diebold-Mariano test", kind=int)
-    independent: bool = _option(INFERENCE, "", "do not infer clusters from an id, or a time series from a date", False)
+    independent: bool = _option(INFERENCE, "", "do not infer clusters, a time series, folds or runs", False)
     cost: str | None = _option(INFERENCE, "FP:FN", "the costs of the two errors, for the cheapest threshold")
     require: tuple[str, ...] = _option(INFERENCE, "MODEL:KEY>=X", "exit with status 3 unless this holds", ())
 

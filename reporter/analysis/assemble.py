@@ -12,10 +12,11 @@ from reporter.analysis.plain import count
 from reporter.analysis.request import headline, request_of
 from reporter.analysis.rounding import without_row_values
 from reporter.analysis.segments import segment_results
-from reporter.analysis.standings import Contest, baseline_values, estimates, leader_on
+from reporter.analysis.standings import Contest, baseline_values, estimates, fit_values, leader_on
 from reporter.comparison import Comparison
 from reporter.config import report_date
 from reporter.inference.dependence import dependent_ways
+from reporter.inference.fits import Fits
 from reporter.inference.resampling import Resampling
 from reporter.inference.verdict import Evidence, verdict
 from reporter.metrics import METRICS
@@ -44,7 +45,8 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
     stage("testing")
     whole, primary, names = summaries[None], request.primary, [model.name for model in setup.models]
     ways = dependent_ways(whole, setup, primary, request.having(primary))
-    resampling = Resampling(whole, setup, ways)
+    fits = Fits(summaries, setup) if setup.resamples else None
+    resampling = Resampling(whole, setup, ways, fits)
     metrics = estimates(resampling, request, options.confidence)
     overall = {(row.model, row.metric): row for row in metrics if row.class_name is None}
     leader = leader_on(primary, names, overall)
@@ -61,13 +63,13 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         pairs=pairs,
         leader=leader,
         champion=champion,
-        backwards=[row.model for row in backwards_models(overall)],
+        backwards=[row.model for row in backwards_models(overall, resampling)],
         models=len(names),
         rows=whole.census.rows,
         confidence=options.confidence,
         margin=options.margin,
     )
-    by_segment = segment_results(summaries, setup, contest, ways)
+    by_segment = segment_results(summaries, resampling, contest)
 
     result = Comparison(
         version=VERSION,
@@ -102,11 +104,12 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         differences=differences + by_segment.differences,
         pairs=pairs,
         segments=by_segment.segments,
+        fits=fit_values(fits, request) if fits else [],
         **_panels(whole, resampling, options),
     )
     if options.no_points:
         result = without_row_values(result)
-    return replace(result, findings=findings(Facts(result, overall, whole))).in_language(options.lang)
+    return replace(result, findings=findings(Facts(result, overall, resampling))).in_language(options.lang)
 
 
 def _panels(whole: Summary, resampling: Resampling, options: Options) -> dict[str, Any]:

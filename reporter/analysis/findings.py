@@ -9,8 +9,8 @@ from reporter import figures
 from reporter.analysis.standings import Overall, leader_on
 from reporter.comparison import Comparison, Estimate, Notice
 from reporter.errors import quoted
+from reporter.inference.resampling import Resampling
 from reporter.metrics import METRICS
-from reporter.summaries.summary import Summary
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase
 
 FEW_OF_A_CLASS = 30
@@ -21,7 +21,7 @@ LARGE_SHIFT = 0.25
 class Facts:
     result: Comparison
     overall: Overall
-    summary: Summary
+    resampling: Resampling
 
     def where(self, key: str, holds: Callable[[float, float, float], bool]) -> list[Estimate]:
         """The models' estimates of a metric whose value, lower and upper end meet a condition."""
@@ -41,12 +41,21 @@ def _with_values(rows: Sequence[Estimate]) -> str | Phrase:
     return enumeration([phrase("{model} ({value})", model=row.model, value=_short(row.value)) for row in rows], 3)
 
 
-def backwards_models(overall: Overall) -> list[Estimate]:
-    return [row for (_, key), row in overall.items() if key == "auc" and row.high is not None and row.high < 0.5]
+def backwards_models(overall: Overall, resampling: Resampling) -> list[Estimate]:
+    """Pooled over folds, even a constant per fold has an AUC under 0.5."""
+    fits, names = resampling.fits, [model.name for model in resampling.setup.models]
+    rows = [row for (_, key), row in overall.items() if key == "auc" and row.high is not None and row.high < 0.5]
+    if fits is None or not fits.names:
+        return rows
+    return [
+        row
+        for row in rows
+        if not np.nan_to_num(fits.values(METRICS["auc"], names.index(row.model)), nan=0.5).mean() >= 0.5
+    ]
 
 
 def backwards(facts: Facts) -> Phrase | None:
-    if not (rows := backwards_models(facts.overall)):
+    if not (rows := backwards_models(facts.overall, facts.resampling)):
         return None
     return phrase(
         "AUC is clearly under 0.5 for {models}. Is the class the wrong way round? See --score-for.",
@@ -84,7 +93,7 @@ def no_skill(facts: Facts) -> Phrase | None:
     if (baseline := facts.result.baseline.get(metric.key)) is None:
         return None
     rows = facts.where(metric.key, lambda _, low, high: min(map(metric.merit, (low, high))) <= metric.merit(baseline))
-    reversed_ones = {row.model for row in backwards_models(facts.overall)}
+    reversed_ones = {row.model for row in backwards_models(facts.overall, facts.resampling)}
     if not (rows := [row for row in rows if row.model not in reversed_ones]):
         return None
     return phrase(
@@ -97,7 +106,7 @@ def no_skill(facts: Facts) -> Phrase | None:
 
 def identical(facts: Facts) -> Phrase | None:
     """Equal metrics could come from different rows, so the row losses must be equal too."""
-    models, losses = facts.result.models, [each.products for each in facts.summary.row_losses.values()]
+    models, losses = facts.result.models, [each.products for each in facts.resampling.summary.row_losses.values()]
     losses = [each for each in losses if np.isfinite(each).all()]
     first_with: dict[tuple, int] = {}
     for b, model in enumerate(models):
@@ -111,7 +120,7 @@ def identical(facts: Facts) -> Phrase | None:
 def few_of_a_class(facts: Facts) -> Phrase | None:
     counts = [
         (int(rows), name)
-        for rows, name in zip(facts.summary.census.class_rows, facts.result.classes, strict=True)
+        for rows, name in zip(facts.resampling.summary.census.class_rows, facts.result.classes, strict=True)
         if rows
     ]
     if not counts or min(counts)[0] >= FEW_OF_A_CLASS:

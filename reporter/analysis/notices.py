@@ -30,8 +30,20 @@ def dependence(resampling: Resampling) -> Phrase:
         words = phrase("Rows are clustered by {cluster}.", cluster=cluster)
     elif resampling.is_serial:
         words = phrase("Rows form a time series in {time}.", time=time)
+    if setup.resamples:
+        words = sentences(words, _fits(resampling)) if resampling.ways else _fits(resampling)
     return sentences(
         words, phrase("They are weighted by {weight}.", weight=quoted(setup.weight)) if setup.weight else None
+    )
+
+
+def _fits(resampling: Resampling) -> Phrase:
+    design = resampling.setup.resamples
+    assert design and resampling.fits
+    return phrase(
+        "The rows are of {number} fits ({columns}), so tests compare within each and allow for their spread.",
+        number=f"{resampling.fits.count:,}",
+        columns=enumeration([quoted(column) for column in (design.run, design.fold) if column]),
     )
 
 
@@ -43,6 +55,9 @@ def notices(summaries: Mapping[Scope, Summary], resampling: Resampling, request:
             "If the rows are independent, give --independent.",
             column=enumeration(guessed),
         )
+    if setup.resamples:
+        way_out = phrase("If one fit made them all, give --independent.")
+        said["folds"] = sentences(_fits(resampling), way_out if setup.resamples.is_guessed else None)
     if setup.time_is_guessed and resampling.is_serial:
         said["serial_correlation"] = phrase(
             "The errors depend on {time}, so intervals and tests treat the rows as a time series. "

@@ -9,7 +9,7 @@ from reporter.analysis.standings import Contest, estimates
 from reporter.comparison import Difference, Estimate, Level, Segment
 from reporter.inference.differences import Tested, run_tests
 from reporter.inference.resampling import Resampling
-from reporter.summaries.batch import Array, Scope, Setup
+from reporter.summaries.batch import Array, Scope, Setup, Split
 from reporter.summaries.bins import equal_weight_starts
 from reporter.summaries.summary import Summary
 
@@ -24,17 +24,16 @@ class SegmentResults:
     differences: list[Difference]
 
 
-def segment_results(
-    summaries: Mapping[Scope, Summary], setup: Setup, contest: Contest, ways: list[str]
-) -> SegmentResults:
+def segment_results(summaries: Mapping[Scope, Summary], whole: Resampling, contest: Contest) -> SegmentResults:
+    setup = whole.setup
     results, primary = SegmentResults([], [], []), contest.request.primary
-    for number, split in enumerate(setup.splits):
+    for number, split in enumerate(setup.segments):
         present = {name: summaries[number, at] for at, name in enumerate(split.levels) if (number, at) in summaries}
         first = next(iter(present.values()))
         levels: list[Level] = []
         tested: list[Tested] = []
         for name, summary in present.items():
-            resampling, too_small = Resampling(summary, setup, ways), _is_too_small(summary, setup)
+            resampling, too_small = _resampling(summary, split, whole), _is_too_small(summary, setup)
             results.metrics.extend(
                 estimates(resampling, contest.request, contest.options.confidence, split.column, name)
             )
@@ -51,6 +50,14 @@ def segment_results(
         results.segments.append(Segment(split.column, split.over_time, levels, bool(split.judged)))
         results.differences.extend(contest.against_reference(contest.adjusted(tested, primary)))
     return results
+
+
+def _resampling(summary: Summary, split: Split, whole: Resampling) -> Resampling:
+    """One run has each record once. A fold or a run is no sample of fits, so its tests are those of its rows."""
+    setup, design = whole.setup, whole.setup.resamples
+    if design and (split.column == design.run or (split.column == design.fold and not design.run)):
+        return Resampling(summary, replace(setup, resamples=None), whole.ways)
+    return Resampling(summary, setup, whole.ways, whole.fits, whole)
 
 
 def _is_too_small(summary: Summary, setup: Setup) -> bool:

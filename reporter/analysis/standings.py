@@ -5,8 +5,9 @@ from itertools import combinations
 
 from reporter.analysis.plain import figure
 from reporter.analysis.request import Request
-from reporter.comparison import Difference, Estimate
+from reporter.comparison import Difference, Estimate, FitValue
 from reporter.inference.differences import Tested, adjust, mirrored, run_tests
+from reporter.inference.fits import Fits
 from reporter.inference.intervals import measure
 from reporter.inference.paired import Pair
 from reporter.inference.resampling import Resampling
@@ -40,6 +41,14 @@ def baseline_values(resampling: Resampling, request: Request) -> dict[str, float
     sums: ModelSums = map_arrays(lambda each: each[: summary.dealing.size].sum(axis=0, keepdims=True), summary.baseline)
     metrics = {metric.key: metric for own in request.metrics for metric in own if getattr(sums, metric.family)}
     return {key: figure(evaluate(metric, sums, resampling.setup)[0, 0]) for key, metric in metrics.items()}
+
+
+def fit_values(fits: Fits, request: Request) -> list[FitValue]:
+    return [
+        FitValue(fits.setup.models[model].name, name, figure(value))
+        for model in request.having(request.primary)
+        for name, value in zip(fits.names, fits.values(request.primary, model).tolist(), strict=True)
+    ]
 
 
 def leader_on(metric: Metric, models: Sequence[str], overall: Overall) -> str | None:

@@ -28,7 +28,7 @@ def _shows(way: str, summary: Summary, setup: Setup, metric: Metric, models: Seq
     It asks whether the groups differ more than their rows explain, and whether neighbouring times are alike.
     """
     grouped, as_rows = Resampling(summary, setup, [way]), Resampling(summary, setup, [])
-    if grouped.is_independent or not models:
+    if not grouped.ways or not models:
         return False
 
     def figures(resampling: Resampling) -> Array:

@@ -25,9 +25,10 @@ def run_tests(
 ) -> list[Tested]:
     names, tested = [model.name for model in resampling.setup.models], []
     for (a, b), test in zip(pairs, paired_tests(resampling, metric, pairs), strict=True):
-        gap = test.difference if test else float(resampling.overall(metric, a)[0] - resampling.overall(metric, b)[0])
+        pooled = float(resampling.overall(metric, a)[0] - resampling.overall(metric, b)[0])
+        gap = test.difference if test else pooled
         row = Difference(names[a], names[b], metric.key, segment, level, None if np.isnan(gap) else gap)
-        tested.append(Tested(row, test))
+        tested.append(Tested(row, test, can_decide=not gap * pooled < 0))  # folds may order them otherwise
     return tested
 
 

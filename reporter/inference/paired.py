@@ -28,6 +28,8 @@ def paired_tests(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) 
     shown, gaps = (_gaps(resampling, each, pairs) for each in (metric, tested))
     name, method = _choose(resampling, tested)
     tests = method(name, resampling, tested, pairs, gaps)
+    if resampling.fits:
+        tests = [_across_fits(resampling, tested, *each) for each in zip(tests, pairs, strict=True)]
     one_row = {model: _one_row(resampling, metric, model) for model in {model for pair in pairs for model in pair}}
     return [
         _finished(resampling, metric, test, pair, difference, max(one_row[model] for model in pair))
@@ -51,6 +53,20 @@ def _gaps(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) -> Arra
     return gaps
 
 
+def _across_fits(resampling: Resampling, metric: Metric, test: Test, pair: Pair) -> Test:
+    """A level of a segment has no figures per fit, so its test is widened as much as that of all rows."""
+    fits, whole, name = resampling.fits, resampling.whole, phrase("corrected resampled t")
+    assert fits and isinstance(test, TTest)
+    if whole is None:
+        variance, freedom = fits.variance(metric, pair, (test.error**2, test.freedom))
+        within = fits.difference(metric, pair)
+        return TTest(name, test.difference if within is None else within, np.sqrt(variance), freedom)
+    of_rows = whole.spread(_gaps(whole, metric, [pair]))
+    variance, freedom = fits.variance(metric, pair, (of_rows.variance[0], of_rows.freedom[0]))
+    widening = np.sqrt(variance / of_rows.variance[0]) if of_rows.variance[0] > 0 else 1
+    return TTest(name, test.difference, test.error * widening, min(test.freedom, freedom))
+
+
 def _finished(
     resampling: Resampling, metric: Metric, test: Test, pair: Pair, difference: float, one_row: float
 ) -> Test | None:
@@ -60,11 +76,12 @@ def _finished(
     if not np.isfinite(test.error + difference):
         return None
     first, second = (resampling.overall(metric, model)[0] for model in pair)
-    error = test.error * (
-        abs(metric.slope(first, second, resampling.overall(METRICS[metric.tested_as or ""], pair[0])[0]))
-        if metric.slope
-        else 1
-    )
+    slope = 1.0
+    if metric.slope:
+        slope = metric.slope(first, second, resampling.overall(METRICS[metric.tested_as or ""], pair[0])[0])
+    error = test.error * abs(slope)
+    if resampling.fits:
+        difference = test.difference * slope if abs(test.difference) > 1e-14 * abs(first / (slope or 1)) else 0.0
     if metric.family == "counts":
         # Where two models seldom disagree, the rows show too little variance, or none. As in Agresti and Min's
         # interval, one more disagreement is added.
@@ -183,6 +200,7 @@ TESTS: dict[tuple[str, str], tuple[Phrase, Method]] = {
     ("loss", "weighted"): (phrase("weighted paired t"), _paired_t),
     ("other", "weighted"): (phrase("paired bootstrap"), _bootstrap),
     ("any", "weighted"): (phrase("paired jackknife"), _jackknife),
+    ("any", "resampled"): (phrase("paired jackknife"), _jackknife),
     ("other", "clusters"): (phrase("paired bootstrap"), _bootstrap),
     ("any", "clusters"): (phrase("cluster jackknife"), _jackknife),
     ("accuracy", "series"): (phrase("Diebold-Mariano"), _jackknife),

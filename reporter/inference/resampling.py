@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from reporter.inference import variance
+from reporter.inference.fits import Fits
 from reporter.inference.variance import Spread
 from reporter.metrics import Metric
 from reporter.metrics.evaluation import evaluate
@@ -18,9 +19,17 @@ BOOTSTRAP_RESAMPLES = 2_000
 
 
 class Resampling:
-    def __init__(self, summary: Summary, setup: Setup, ways: Collection[str]) -> None:
-        """`ways` are those in which the rows depend on each other."""
-        self.summary, self.setup = summary, setup
+    def __init__(
+        self,
+        summary: Summary,
+        setup: Setup,
+        ways: Collection[str],
+        fits: Fits | None = None,
+        whole: "Resampling | None" = None,
+    ) -> None:
+        """`ways` are those in which the rows depend on each other. `whole` is given for a level of a segment."""
+        self.summary, self.setup, self.fits, self.whole = summary, setup, fits, whole
+        self.repeats = setup.resamples.repeats if setup.resamples else 1.0
         size = summary.dealing.size
         filled = {
             way: place * size + np.flatnonzero(summary.group_weight[place * size : (place + 1) * size])
@@ -36,7 +45,7 @@ class Resampling:
 
     @property
     def is_independent(self) -> bool:
-        return not self.ways
+        return not self.ways and self.repeats < 1.05
 
     @property
     def is_plain(self) -> bool:
@@ -48,7 +57,9 @@ class Resampling:
     def design(self) -> str:
         if self.is_serial:
             return "panel" if self.is_clustered else "series"
-        return "plain" if self.is_plain else "weighted" if self.is_independent else "clusters"
+        if self.is_clustered:
+            return "clusters"
+        return "resampled" if self.setup.resamples else "plain" if self.is_plain else "weighted"
 
     def leave_one_out(self, sums: Array) -> Array:
         """The total, then the total without each group in turn."""
@@ -84,6 +95,8 @@ class Resampling:
             way: variance.serial(each) if way == "time" else variance.independent(each)
             for way, each in left_out.items()
         }
+        if "rows" in spreads:  # a record that comes again adds nothing
+            spreads["rows"] = Spread(spreads["rows"].variance * self.repeats, spreads["rows"].freedom)
         if len(spreads) == 1:
             return next(iter(spreads.values()))
         return variance.combined([spreads[way] for way in self.ways], spreads["rows"])
@@ -93,7 +106,12 @@ class Resampling:
         """How many independent, equal rows the data is worth at the least: its clusters, where there are few."""
         few = [len(self.groups[way]) for way in self.ways]
         # Where nearly all groups are filled, there are more clusters than groups, and their number is not known.
-        return min([self.summary.census.effective_rows, *(n for n in few if n < 0.95 * self.summary.dealing.size)])
+        return min(
+            [
+                self.summary.census.effective_rows / self.repeats,
+                *(n for n in few if n < 0.95 * self.summary.dealing.size),
+            ]
+        )
 
     def most_freedom(self, metric: Metric) -> float:
         """A binary rank metric's variance has no more degrees of freedom than the rarer class has groups, less 1."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from reporter import figures
 from reporter.comparison import Difference, Estimate, Verdict
+from reporter.inference.differences import mirrored
 from reporter.metrics import Metric
 from reporter.wording import Language, Phrase, enumeration, phrase, rows_phrase, sentences
 
@@ -54,6 +55,15 @@ def _words(e: Evidence) -> Phrase:
     rivals = e.against(e.leader)
     if not rivals:
         return _alone(e, e.estimates[e.leader])
+    if upset := next((row for row in rivals if (row.difference or 0) * e.metric.direction < 0), None):
+        return phrase(
+            "No winner is named: {leader} leads on {metric} over the pooled rows, but {other} leads within the folds "
+            "or runs, by {lead}.",
+            leader=e.leader,
+            metric=metric,
+            other=upset.reference,
+            lead=_lead(e, mirrored(upset)),
+        )
     if e.champion not in (None, e.leader) and (rows := [row for row in rivals if row.reference == e.champion]):
         return _against_champion(e, rows[0], [row for row in rivals if row is not rows[0]])
     return _among_all(e, e.leader, rivals)

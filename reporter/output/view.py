@@ -14,7 +14,7 @@ MOST_FINDINGS = 5
 MOST_SAMPLES = 6  # on page one
 ON_PAGE_ONE = (
     *("rows_lacking", "rows_left_out", "row_order", "unused_weights", "whole_numbers", "unseen_classes"),
-    *("no_primary_metric", "clusters", "serial_correlation", "horizon_unused"),
+    *("no_primary_metric", "clusters", "folds", "serial_correlation", "horizon_unused"),
 )
 OUTCOMES = {
     "better": phrase("better"),

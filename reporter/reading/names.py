@@ -59,7 +59,9 @@ _ID = _any_of(
     "(row|record|case|sample|subject|patient|customer|cust|client|user|member|person|passenger|employee|student"
     "|account|loan|policy|claim|order|transaction|app|application|store|item|product|session|image|doc)(id|_no|_number)"
 )
-_NOT_A_ROW_ID = _any_of("(model|run|fold|experiment|trial|wflow|class|label|.*_label|.*_class)_?(ids?|idx|index)")
+_NOT_A_ROW_ID = _any_of(
+    "(model|run|rep|repeat|fold|experiment|trial|wflow|class|label|.*_label|.*_class)_?(ids?|idx|index)"
+)
 _INDEX = _any_of(r"unnamed:[_\d]+ index_level_\d+ \d*_?\.\.\.\d+ c0")
 _TIMES = [
     _any_of("timestamp date_?time time date ds 日時 日付"),
@@ -67,9 +69,8 @@ _TIMES = [
         ".+_(date|timestamp|datetime) date_.+ minute day week month year_?(month|week) yyyymm quarter period year 年月"
     ),
 ]
-_RESAMPLING = _any_of(
-    r"k?fold(_?(id|index|idx|no))? cv_?fold resample rep(eat|etition)? (run|trial)(_?id)? seed iter(ation)?"
-)
+_FOLDS = _any_of(r"(k|cv|outer|test|val)?_?fold(_?(id|index|idx|no|num|number))? resample cv(_?split)?")
+_RUNS = _any_of(r"(rep(eat|etition|licate)?|run|trial|iter(ation)?)(_?(id|index|idx|no))? (random_?)?seed random_state")
 _BOOKKEEPING = _any_of(
     "split set sample partition usage (sample_|case_)?weights? hour cutoff exposure is_?(train|test|valid|holdout).* "
     "notes? remarks? comments? name description memo 備考 (model|experiment|wflow)_?id"
@@ -90,7 +91,7 @@ _SAMPLE_KINDS: dict[SampleKind, re.Pattern[str]] = {
     ),
 }
 _WEIGHT = _any_of("(sample|sampling|case|row|obs|instance|survey)_?(weights?|wg?t)")
-_FOLD = _any_of(r"(fold|resample|repeat|bootstrap|slice)_?\d+")
+_FOLD = _any_of(r"(fold|resample|repeat|bootstrap|slice)_?\d+(_rep\d+)?")
 
 MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", "nat", "?", ".", "-"}
 
@@ -194,7 +195,15 @@ def time_columns(columns: Iterable[str]) -> list[str]:
 
 
 def is_resampling(name: str) -> bool:
-    return bool(_RESAMPLING.fullmatch(_snake(name)))
+    return names_folds(name) or names_runs(name)
+
+
+def names_folds(name: str) -> bool:
+    return bool(_FOLDS.fullmatch(_snake(name)))
+
+
+def names_runs(name: str) -> bool:
+    return bool(_RUNS.fullmatch(_snake(name)))
 
 
 def is_bookkeeping(name: str) -> bool:

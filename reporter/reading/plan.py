@@ -12,7 +12,7 @@ from reporter.reading.names import squashed
 from reporter.reading.table.base import Table
 from reporter.reading.table.keys import Key
 from reporter.reading.table.times import TimeFormat
-from reporter.summaries.batch import Array, Model, Split
+from reporter.summaries.batch import Array, Model, Resamples, Split
 from reporter.wording import Language, Phrase
 
 
@@ -27,6 +27,8 @@ class Role(Enum):
     WEIGHT = auto()
     SEGMENT = auto()
     SAMPLE = auto()
+    FOLD = auto()
+    RUN = auto()
     CLUSTER = auto()
     TIME = auto()
     FILTER = auto()
@@ -136,6 +138,8 @@ class Plan:
     readings: tuple[Reading, ...] = ()
     time: Time | None = None
     levels: tuple[Levels, ...] = ()  # the samples first, if there are any
+    resamples: Resamples | None = None
+    fit_levels: tuple[Levels, ...] = ()  # runs, then folds, where each fit has rows enough for figures of its own
 
     @property
     def samples(self) -> Levels | None:

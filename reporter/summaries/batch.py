@@ -56,6 +56,19 @@ class Cluster:
 
 
 @dataclass(frozen=True)
+class Resamples:
+    """The models were fitted anew for each fold of each run. One such part of the rows is a fit."""
+
+    fold: str | None
+    run: str | None
+    fits: int
+    folds: int  # levels, which number the fits within a run
+    repeats: float  # how many fits a record is in
+    is_guessed: bool
+    has_split: bool  # the last split has a level per fit
+
+
+@dataclass(frozen=True)
 class Setup:
     task: str
     models: list[Model]
@@ -68,6 +81,11 @@ class Setup:
     steps: int = 0
     horizon: int | None = None
     splits: tuple[Split, ...] = ()
+    resamples: Resamples | None = None
+
+    @property
+    def segments(self) -> tuple[Split, ...]:
+        return self.splits[:-1] if self.resamples and self.resamples.has_split else self.splits
 
     @property
     def scored_classes(self) -> list[int]:

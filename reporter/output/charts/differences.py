@@ -9,8 +9,10 @@ from reporter.metrics import METRICS
 from reporter.output.charts.spec import (
     FORTY,
     HALF,
+    WIDE,
     Axis,
     Chart,
+    Dots,
     Line,
     Mark,
     Note,
@@ -31,7 +33,7 @@ LABEL_ROOM = 0.3  # keeps the forest plot's names and outcomes off its zero line
 
 
 def charts(view: View) -> list[Chart]:
-    found = [forest(view)]
+    found = [forest(view), by_fit(view)]
     for number, segment in enumerate(view.result.segments, 1):
         found += [] if segment.holds_samples else [by_level(view, segment, f"segment-{number}")]
         found += [over_time(view, segment, f"time-{number}")] if segment.over_time else []
@@ -55,6 +57,7 @@ def _axis(view: View, marks: Sequence[Mark], is_difference: bool, most: int, roo
     """`room` is the least width on either side of 0, as a share of the other side's."""
     _, name = view._, view.name(view.primary)
     values = [value for mark in marks if isinstance(mark, Range) for value in (mark.value, *mark.ends, *mark.wider)]
+    values += [value for mark in marks if isinstance(mark, Dots) for value in mark.x]
     if not is_difference:
         return around(name, values, most)
     label = _("Difference in {metric} (better →)", metric=name)
@@ -102,6 +105,34 @@ def forest(view: View) -> Chart:
     return Chart(
         "forest", _("Against {reference}", reference=shortened(result.reference or "", 17)), caption, [panel], False
     )
+
+
+def by_fit(view: View) -> Chart:
+    """A dot per fold or run: its difference from the reference or, for a lone model, its own value."""
+    _, result = view._, view.result
+    values = {model: [row.value for row in rows] for model, rows in view.by_model(result.fits).items()}
+    tested = [row for row in view.differences(view.primary) if row.model in values and row.reference in values]
+    own = [each for model in values if (each := view.estimate(model, view.primary))]
+    rows: Sequence[Difference | Estimate] = tested or own
+    dots, ranges = [], []
+    for place, row in enumerate(rows):
+        others = values[row.reference] if isinstance(row, Difference) else [0.0] * len(values[row.model])
+        gaps = [a - b for a, b in zip(values[row.model], others, strict=True) if a is not None and b is not None]
+        heights = [0.1 + 0.3 * at / len(gaps) - place for at in range(len(gaps))]
+        dots.append(Dots(gaps, heights, view.number_of[row.model]))
+        ranges += _range(view, row, -0.15 - place)
+    x = _axis(view, [*dots, *ranges], bool(tested), 7)
+    y = Axis("", 0.5 - len(rows), 0.6, {-place: shortened(row.model, 14) for place, row in enumerate(rows)})
+    panel = Panel(x, y, [*(_guides(view, y) if tested else []), *dots, *ranges], WIDE, 30 * len(rows) + 10)
+    caption = _("A dot for each fold or run, above the pooled value and its {level} interval.", level=view.level)
+    if tested:
+        caption = _(
+            "Each model minus {reference}: a dot for each fold or run, above their mean and its {level} interval.",
+            reference=result.reference or "",
+            level=view.level,
+        )
+    title = _("{metric} by fold or run", metric=view.name(view.primary))
+    return Chart("folds", title, caption, [panel] if rows else [], False)
 
 
 def by_level(view: View, segment: Segment, name: str) -> Chart:

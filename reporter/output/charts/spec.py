@@ -11,7 +11,7 @@ from reporter.comparison import Distribution
 from reporter.output.view import View
 
 GUIDE = (3, 2)  # dashes
-THIRD, HALF, FORTY, THIRTY = 160, 243, 192, 144  # widths in points; the page's text is 499 wide
+THIRD, HALF, FORTY, THIRTY, WIDE = 160, 243, 192, 144, 400  # widths in points; the page's text is 499 wide
 Values = Sequence[float | None]
 
 

@@ -76,6 +76,8 @@ def role_words(each: Assignment) -> Phrase:
         Role.WEIGHT: phrase("weight"),
         Role.SEGMENT: phrase("segment"),
         Role.SAMPLE: phrase("sample"),
+        Role.FOLD: phrase("fold"),
+        Role.RUN: phrase("run"),
         Role.CLUSTER: phrase("cluster"),
         Role.TIME: phrase("time") if each.basis == Basis.OPTION else phrase("time, checked for serial correlation"),
         Role.FILTER: phrase("filter"),

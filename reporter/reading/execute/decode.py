@@ -61,7 +61,7 @@ class Decoder:
     def columns_of(self, source: int) -> list[str]:
         plan = self.plan
         own = [*plan.having(Role.ACTUAL), *plan.having(Role.WEIGHT)[:1], *plan.distinct(Role.CLUSTER)]
-        own += [each.of for each in (*plan.levels, plan.time) if each]
+        own += [each.of for each in (*plan.levels, *plan.fit_levels, plan.time) if each]
         models = [each for each in plan.readings if each.source == source]
         columns = [name for each in models for name in (*each.scores, each.label, each.rival) if name]
         columns += [each.column for each in own if each.source == source]
@@ -85,7 +85,7 @@ class Decoder:
         weight = rows.weight(usable)
         keep = usable if weight is None else usable & (weight > 0)
         step = rows.step(keep)
-        levels = [rows.level(each, step) for each in self.plan.levels]
+        levels = [rows.level(each, step) for each in self.plan.levels] + rows.fits()
         named = zip(self.plan.distinct(Role.CLUSTER), self.cluster_ids, strict=True)
         clusters = [rows.cluster(own, known, keep) for own, known in named]
         batch = Batch(actual, scores, labels, weight, clusters, step, levels, [None] * len(labels), is_judged)
@@ -263,6 +263,11 @@ class _JoinedRows:
             return None
         is_judged, present = np.isin(self.level(samples, None), samples.split.judged), self.present(samples.of.source)
         return is_judged if present is None else is_judged | ~present
+
+    def fits(self) -> list[Array]:
+        """The folds of each run, numbered through."""
+        numbers = [self.level(each, None) for each in self.plan.fit_levels]
+        return [numbers[0] * len(self.plan.fit_levels[1].split.levels) + numbers[1]] if len(numbers) == 2 else numbers
 
     def level(self, levels: Levels, step: Array | None) -> Array:
         if levels.codes is not None:

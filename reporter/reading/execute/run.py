@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 
 import pyarrow as pa
 
@@ -15,7 +16,7 @@ from reporter.reading.plan import Basis, Plan, Role
 from reporter.reading.sources import Source
 from reporter.reading.table import cells
 from reporter.reading.table.base import Table
-from reporter.summaries.batch import ENOUGH_CLUSTERS, Cluster, Setup
+from reporter.summaries.batch import ENOUGH_CLUSTERS, Cluster, Setup, Split
 from reporter.summaries.rows import Rows
 
 
@@ -63,6 +64,7 @@ def _setup(plan: Plan, cluster_ids: list[list[str] | None], options: Options) ->
     def column(role: Role) -> str | None:
         return next((each.column for each in plan.having(role)), None)
 
+    fits = [" / ".join(names) for names in product(*(each.split.levels for each in plan.fit_levels))]
     return Setup(
         task=plan.task,
         models=[each.model for each in plan.readings],
@@ -77,7 +79,8 @@ def _setup(plan: Plan, cluster_ids: list[list[str] | None], options: Options) ->
         time_is_guessed=bool(plan.time and plan.time.of.basis != Basis.OPTION),
         steps=len(plan.time.steps) if plan.time else 0,
         horizon=options.horizon,
-        splits=tuple(each.split for each in plan.levels),
+        splits=(*(each.split for each in plan.levels), *[Split("", fits)] * bool(plan.fit_levels)),
+        resamples=plan.resamples,
     )
 
 

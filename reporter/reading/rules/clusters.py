@@ -17,11 +17,8 @@ def clusters(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """The coarsest id with enough values is the safest. A second one counts if it cuts across the first."""
     if options.cluster or options.independent:
         return plan
-    counts = {}
-    for number, column in id_columns(plan, sources, options):
-        rows, distinct = judged_rows(plan, sources, number).distinct(column)
-        if 2 < distinct < rows:  # two values are a feature, such as a sex
-            counts[number, column] = distinct
+    # Two values are a feature, such as a sex.
+    counts = {place: count for place, count in repeating_ids(plan, sources, options).items() if count > 2}
     enough = sorted((place for place in counts if counts[place] >= ENOUGH_CLUSTERS), key=counts.__getitem__)
     few = sorted(counts.keys() - enough, key=lambda place: (-counts[place], place))
     crossed = (place for place in enough[1:] if not _lies_within(sources, place, enough[0]))
@@ -29,18 +26,23 @@ def clusters(plan: Plan, sources: list[Source], options: Options) -> Plan:
     return plan.assign(Assignment(*place, Role.CLUSTER, phrase("it is an id that repeats")) for place in chosen)
 
 
-def id_columns(plan: Plan, sources: list[Source], options: Options) -> list[Place]:
-    """Those that may repeat, each from the first table that has it. A whole key does not."""
+def repeating_ids(plan: Plan, sources: list[Source], options: Options) -> dict[Place, int]:
+    """Each from the first table that has it, with the number of its values. A whole key does not repeat."""
     is_whole_key = bool(plan.keys) and len(plan.keys[0].columns) == 1
     keys = [] if is_whole_key else [(each.source, each.column) for each in plan.having(Role.ID)]
     free = [(number, column) for number, source in enumerate(sources) for column in plan.free(number, source.table)]
-    first: dict[str, Place] = {}
+    seen, counts = {names.squashed(each.column) for each in plan.having(Role.FOLD, Role.RUN, Role.SAMPLE)}, {}
     for number, column in [*keys, *free]:
-        table = sources[number].table
         is_id = names.is_id(column) or ((number, column) in keys and bool(options.id))
-        if is_id or (names.is_index(column) and _labels_records(plan, table, number, column)):
-            first.setdefault(names.squashed(column), (number, column))
-    return [(n, c) for n, c in first.values() if not all(map(names.is_fold, sources[n].table.sample(c).texts[:20]))]
+        if not (is_id or names.is_index(column)) or names.squashed(column) in seen:
+            continue
+        seen.add(names.squashed(column))
+        table = judged_rows(plan, sources, number)
+        rows, distinct = table.distinct(column)
+        is_fold = distinct < rows and all(map(names.is_fold, table.sample(column).texts[:20]))
+        if 1 < distinct < rows and not is_fold and (is_id or _labels_records(plan, table, number, column)):
+            counts[number, column] = distinct
+    return counts
 
 
 def _labels_records(plan: Plan, table: Table, number: int, column: str) -> bool:

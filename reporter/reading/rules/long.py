@@ -94,8 +94,11 @@ def _by_record(plan: Plan, table: Table, number: int, actual: str | None, few: l
         # Folds, seeds and times explain repeats too, and come first. Then as few other columns as will do.
         varying = [c for c in few if c != key and _groups(records, block.sample(c).texts) > 1.1 * sizes.total()]
         varying = [c for c in varying if len(table.profile(c).counts or range(999)) <= 2 * max(sizes)]
-        roles = [each.column for each in plan.having(Role.SEGMENT, Role.SAMPLE, Role.TIME, Role.ID, source=number)]
-        known = [*roles, *(c for c in varying if names.is_resampling(c) or names.time_columns([c]))]
+        roles = [
+            each.column
+            for each in plan.having(Role.SEGMENT, Role.SAMPLE, Role.FOLD, Role.RUN, Role.TIME, Role.ID, source=number)
+        ]
+        known = [*roles, *(c for c in varying if _counts_off(c, block) or names.time_columns([c]))]
         others = sorted((c for c in varying if c not in known), key=_names_models)
 
         def count(columns: list[str]) -> int:
@@ -107,6 +110,13 @@ def _by_record(plan: Plan, table: Table, number: int, actual: str | None, few: l
                     others.remove(column)
             return others
     return []
+
+
+def _counts_off(column: str, table: Table) -> bool:
+    """A `run` of 1, 2 and 3 is a repeat, but one of `bert` and `lstm` may be a model."""
+    texts = set(table.sample(column).texts)
+    is_numbered = len({re.sub(r"\d+", "", text) for text in texts}) == 1
+    return all(map(names.is_fold, texts)) or names.names_folds(column) or (names.names_runs(column) and is_numbered)
 
 
 def _may_repeat(table: Table, key: str, actual: str | None) -> bool:

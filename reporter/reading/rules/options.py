@@ -45,6 +45,8 @@ def named_columns(plan: Plan, sources: list[Source], options: Options) -> Plan:
         ("--cluster", Role.CLUSTER, options.cluster),
         ("--time", Role.TIME, [options.time]),
         ("--sample", Role.SAMPLE, [options.sample]),
+        ("--fold", Role.FOLD, [options.fold]),
+        ("--run", Role.RUN, [options.run]),
         ("--segment", Role.SEGMENT, options.segment),
     ]:
         for name in filter(None, given):

@@ -8,6 +8,7 @@ from reporter.reading.plan import Plan
 from reporter.reading.rules import (
     classes,
     clusters,
+    folds,
     join,
     long,
     models,
@@ -52,6 +53,7 @@ RULES: tuple[Rule, ...] = (
     scores.readings,
     unused.passed_over,
     rows.weights,
+    folds.folds_and_runs,
     clusters.clusters,
     rows.time,
     rows.segments,
