@@ -36,7 +36,7 @@ class Review:
             values["truth"] = type(self.truth).__name__
         # An array in place of a column's name becomes a column of that option's name.
         self.arrays = {}
-        for name in ("actual", "weight", "cluster", "time", "segment", "sample", "fold", "run"):
+        for name in ("actual", "weight", "count", "cluster", "time", "segment", "sample", "fold", "run"):
             value = values.get(name)
             if _is_array(name, value):
                 self.arrays[name], values[name] = value, name

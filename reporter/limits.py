@@ -9,3 +9,4 @@ SEGMENT_CELLS = 200_000  # classes × segment levels × models, each of which ha
 NESTING = 64  # of the lists and objects in JSON
 UNPACKED_BYTES, UNPACKED_RATIO = 256 << 20, 100  # a packed file may pass one of these, but not both
 MAGNITUDE = 1e60  # the paired tests sum fourth powers, which must stay finite
+CASES_OF_A_ROW = 1e12  # with --count

@@ -46,6 +46,7 @@ class Options:
     ignore: tuple[str, ...] = _option(COLUMNS, "COLUMNS", "columns that have no role: a name, comma list or glob", ())
     where: tuple[str, ...] = _option(COLUMNS, "'COLUMN=A,B'", "keep only these rows; also != < <= > >=; repeatable", ())
     weight: str | None = _option(COLUMNS, "COLUMN", "row weights")
+    count: str | None = _option(COLUMNS, "COLUMN", "a row stands for this many identical cases")
     segment: tuple[str, ...] = _option(COLUMNS, "COLUMN", "also give results for each level; repeatable", ())
     sample: str | None = _option(COLUMNS, "COLUMN", "says which sample a row is in, such as train or test")
     judge_on: tuple[str, ...] = _option(COLUMNS, "LEVEL", "a sample to judge (default: the unseen); repeatable", ())

@@ -91,6 +91,10 @@ _SAMPLE_KINDS: dict[SampleKind, re.Pattern[str]] = {
     ),
 }
 _WEIGHT = _any_of("(sample|sampling|case|row|obs|instance|survey)_?(weights?|wg?t)")
+_COUNT = _any_of(
+    "n counts? cnt freq(uency)? cases (n|num|number)_?(of_)?(cases|rows|obs|records|samples) (row|case|record)_?count "
+    "件数 度数 anzahl"
+)
 _FOLD = _any_of(r"(fold|resample|repeat|bootstrap|slice)_?\d+(_rep\d+)?")
 
 MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", "nat", "?", ".", "-"}
@@ -207,7 +211,13 @@ def names_runs(name: str) -> bool:
 
 
 def is_bookkeeping(name: str) -> bool:
-    kept_track = time_columns([name]) or is_resampling(name) or is_weight(name) or _BOOKKEEPING.fullmatch(_snake(name))
+    kept_track = (
+        time_columns([name])
+        or is_resampling(name)
+        or is_weight(name)
+        or is_count(name)
+        or _BOOKKEEPING.fullmatch(_snake(name))
+    )
     return is_id(name) or is_index(name) or bool(kept_track)
 
 
@@ -230,6 +240,10 @@ def flagged_sample(name: str) -> SampleKind | None:
 
 def is_weight(name: str) -> bool:
     return bool(_WEIGHT.fullmatch(_snake(name)))
+
+
+def is_count(name: str) -> bool:
+    return bool(_COUNT.fullmatch(_snake(name)))
 
 
 def is_fold(cell: str) -> bool:

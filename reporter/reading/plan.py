@@ -25,6 +25,7 @@ class Role(Enum):
     ID = auto()
     MODEL_NAME = auto()
     WEIGHT = auto()
+    COUNT = auto()
     SEGMENT = auto()
     SAMPLE = auto()
     FOLD = auto()

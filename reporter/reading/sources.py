@@ -78,7 +78,16 @@ def open_locally(data: Any, name: str, hints: Hints) -> Table:
 def _hints(options: Options) -> Hints:
     as_text = [*options.id, *options.segment, *options.model_column, *options.cluster, options.sample]
     predicted = [spec.rpartition("=")[2] for spec in options.predicted]
-    named = [*as_text, *predicted, options.actual, options.weight, options.time, options.fold, options.run]
+    named = [
+        *as_text,
+        *predicted,
+        options.actual,
+        options.weight,
+        options.count,
+        options.time,
+        options.fold,
+        options.run,
+    ]
     return Hints(
         named={names.folded(name) for name in named if name},
         as_text={names.folded(name) for name in as_text if name},

@@ -107,6 +107,7 @@ class Batch:
     levels: list[Array]  # per split
     placements: list[Array | None]  # per model: DeLong's placements, once a binary model has been ranked
     is_judged: Array | None = None  # where the first split holds samples, and some of them are not judged
+    count: Array | None = None  # where a row stands for several cases; `weight` is then that of them all
     seed: int = 0
 
     def __len__(self) -> int:
@@ -134,6 +135,15 @@ class Batch:
 
     def weighted(self, values: Array) -> Array:
         return values if self.weight is None else values * self.weight
+
+    def doubly_weighted(self, values: Array) -> Array:
+        """For sums over the cases of w² times a value."""
+        values = self.weighted(self.weighted(values))
+        return values if self.count is None else values / self.count
+
+    def cases(self, values: Array) -> Array:
+        """A value per case. Only for few of them."""
+        return values if self.count is None else values.repeat(self.count)
 
     def predicted_class(self, setup: Setup, number: int) -> Array:
         model, labels, scores = setup.models[number], self.labels[number], self.scores[number]

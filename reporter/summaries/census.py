@@ -18,11 +18,11 @@ class Census:
 
     @classmethod
     def of(cls, batch: Batch, setup: Setup) -> "Census":
-        size, classes = len(batch), len(setup.classes)
-        rows = np.bincount(batch.actual, minlength=classes) if classes else np.zeros(0)
+        size, classes = len(batch) if batch.count is None else int(batch.count.sum()), len(setup.classes)
+        rows = np.bincount(batch.actual, batch.count, classes).astype(int) if classes else np.zeros(0)
         if batch.weight is None:
             return cls(size, size, size, rows, rows.astype(float), rows.astype(float))
-        powers = batch.weight, np.square(batch.weight)
+        powers = batch.weight, batch.doubly_weighted(np.ones(len(batch)))
         weights, squared = (np.bincount(batch.actual, each, classes) if classes else rows for each in powers)
         return cls(size, float(powers[0].sum()), float(powers[1].sum()), rows, weights, squared)
 

@@ -137,6 +137,7 @@ class _Rows:
             by_threshold = np.bincount(slots, batch.weight, 2 * len(THRESHOLDS)).reshape(-1, 2)
         for key, loss in row_losses.items():
             self.row_losses[key][number] = loss(is_class, probabilities)
-        certain_and_wrong = int(np.count_nonzero(self.row_losses["log_loss"][number] >= -np.log(EPSILON)))
+        is_certain = self.row_losses["log_loss"][number] >= -np.log(EPSILON)
+        certain_and_wrong = int(np.count_nonzero(is_certain) if batch.count is None else batch.count[is_certain].sum())
         sums = {key: self.groups.sum(self.row_losses[key][number]) for key in row_losses}
         return LossTotals(sums, certain_and_wrong, by_threshold)

@@ -1,7 +1,7 @@
 """Rows dealt into groups. Leaving out one group's sums at a time later gives every interval."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -10,6 +10,7 @@ from reporter.summaries.batch import Array, Batch, Setup
 from reporter.summaries.merging import Keyed
 
 SEED = 20_270_102
+MOST_GROUPS = 1_000
 CLUSTER_WAYS = ("cluster", "second cluster")
 
 
@@ -26,7 +27,7 @@ class Dealing:
         ways = CLUSTER_WAYS[: len(setup.clusters)] + ("time",) * bool(setup.time)
         if ways != ("cluster",) or setup.clusters[0].is_few:
             ways = ("rows", *ways)
-        size = min(1000, max(100, 50_000 // max(len(setup.classes), 1)))  # sums are kept per group and class
+        size = min(MOST_GROUPS, max(100, 50_000 // max(len(setup.classes), 1)))  # sums are kept per group and class
         if ways == ("rows",):
             size = min(size, rows, size if is_whole else 250)
         return cls(ways, size, setup.steps)
@@ -46,6 +47,20 @@ def _deal(batch: Batch, way: str, dealing: Dealing) -> Array:
     return random.integers(0, dealing.size, len(batch), dtype=np.int16)
 
 
+def _in_pieces(batch: Batch, size: int) -> tuple[Batch, Array]:
+    """Counted rows, ready to be dealt as their cases would be, and the groups of the first pieces.
+
+    A row of more cases than there are groups is shared out among them. Any other becomes a row per case.
+    """
+    assert batch.count is not None and batch.weight is not None
+    large, small = np.flatnonzero(batch.count > size), np.flatnonzero(batch.count <= size)
+    shares = np.random.default_rng([SEED, batch.seed]).multinomial(batch.count[large], np.full(size, 1 / size))
+    place, group = np.nonzero(shares)
+    rows = np.concatenate([large[place], small.repeat(batch.count[small])])
+    count = np.concatenate([shares[place, group], np.ones(len(rows) - len(place), int)])
+    return replace(batch.pick(rows, batch.seed), count=count, weight=(batch.weight / batch.count)[rows] * count), group
+
+
 def _by_group(group: Array) -> Array:
     return np.argsort(group.astype(np.int16), kind="stable")  # a radix sort
 
@@ -57,7 +72,11 @@ class Groups:
     """
 
     def __init__(self, batch: Batch, dealing: Dealing) -> None:
+        shared_out = np.zeros(0, int)
+        if batch.count is not None and "rows" in dealing.ways:
+            batch, shared_out = _in_pieces(batch, dealing.size)
         dealt = [_deal(batch, way, dealing) for way in dealing.ways]
+        dealt[0][: len(shared_out)] = shared_out
         order = _by_group(dealt[0])
         self.batch, self._size = batch.pick(order), dealing.size
         self._groups = [group.take(order).astype(np.intp) for group in dealt]
@@ -102,4 +121,5 @@ class RowLosses:
         if setup.horizon and batch.step is not None:
             quantities: Sequence[Array | None] = [batch.weight, *gaps]
             by_step = Keyed.of(batch.step, quantities)
-        return cls(gaps @ gaps.T, batch.weighted(gaps).sum(axis=1), by_step)
+        per_case = gaps if batch.count is None else gaps / batch.count
+        return cls(gaps @ per_case.T, batch.weighted(per_case).sum(axis=1), by_step)

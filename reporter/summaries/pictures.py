@@ -79,11 +79,16 @@ def picture(
     def along(values: Array) -> Array:
         return np.bincount(strip, batch.weighted(values), STRIPS)
 
-    predicted_cell, weighted, total = frame.cell(predicted), batch.weighted(error), along(error)
-    reweighted = (strip_weight, total) if batch.weight is None else (along(batch.weight), along(weighted))
+    def doubly(values: Array) -> Array:
+        return np.bincount(strip, batch.doubly_weighted(values), STRIPS)
+
+    predicted_cell, total = frame.cell(predicted), along(error)
+    reweighted = (strip_weight, total) if batch.weight is None else (doubly(np.ones(len(batch))), doubly(error))
     return Picture(
         density(predicted_cell, actual_cell),
         density(even_bin(error, -frame.error_reach, frame.error_reach, CELLS), predicted_cell),
-        np.array([along(predicted), total, *reweighted, along(weighted * error)]),
-        tuple(zip(batch.actual.tolist(), predicted.tolist(), strict=True)) if frame.as_points else (),
+        np.array([along(predicted), total, *reweighted, doubly(error * error)]),
+        tuple(zip(batch.cases(batch.actual).tolist(), batch.cases(predicted).tolist(), strict=True))
+        if frame.as_points
+        else (),
     )

@@ -1,13 +1,14 @@
 """Where the rows live. The summaries ask only for these two operations, which Spark offers too."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, Protocol
 
 import numpy as np
 
 from reporter.parallel import in_threads
 from reporter.summaries.batch import Batch, Job, Scope
+from reporter.summaries.groups import MOST_GROUPS
 from reporter.summaries.merging import merge_stream
 from reporter.summaries.ranking import Ranking, ScoreColumn, Walk, pick_by_class, placements
 
@@ -30,8 +31,12 @@ class LocalRows:
 
     def _batches(self, scope: Scope) -> Iterator[Batch]:
         rows = self.scopes[scope]
-        for start in range(0, len(rows), BATCH_ROWS):
-            yield rows.pick(slice(start, start + BATCH_ROWS), seed=rows.seed + start)
+        starts = list(range(0, len(rows), BATCH_ROWS))
+        if rows.count is not None:  # by the pieces that the rows will be dealt in
+            pieces = np.cumsum(np.minimum(rows.count, MOST_GROUPS))
+            starts = np.searchsorted(pieces, np.arange(0, pieces[-1], BATCH_ROWS), "right").tolist()
+        for start, end in pairwise([*starts, len(rows)]):
+            yield rows.pick(slice(start, end), seed=rows.seed + start)
 
     def _each(self, work: Callable[[Scope, Any], Any], items: Sequence[tuple[Scope, Any]]) -> Iterator[Any]:
         for is_large, run in groupby(items, lambda item: len(self.scopes[item[0]]) >= FEWEST_FOR_THREADS):

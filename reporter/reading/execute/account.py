@@ -47,8 +47,9 @@ def check_attrition(attrition: Attrition, plan: Plan, sources: list[Source], opt
         text = phrase("{problem} Compare on the rest?", problem=message)
         plan.ask(text, (("--common-rows", ""),)).check_answered()
     if not used:
+        what, column = ("weight", options.weight) if options.weight else ("count", options.count)
         raise InputError(
-            f"Every weight in column {quoted(options.weight)} is 0, so there is nothing to measure. Check --weight."
+            f"Every {what} in column {quoted(column)} is 0, so there is nothing to measure. Check --{what}."
         )
     notices = []
     if lacking:
@@ -74,6 +75,7 @@ def role_words(each: Assignment) -> Phrase:
         Role.ID: phrase("id"),
         Role.MODEL_NAME: phrase("name of the model"),
         Role.WEIGHT: phrase("weight"),
+        Role.COUNT: phrase("number of cases"),
         Role.SEGMENT: phrase("segment"),
         Role.SAMPLE: phrase("sample"),
         Role.FOLD: phrase("fold"),

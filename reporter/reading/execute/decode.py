@@ -61,6 +61,7 @@ class Decoder:
     def columns_of(self, source: int) -> list[str]:
         plan = self.plan
         own = [*plan.having(Role.ACTUAL), *plan.having(Role.WEIGHT)[:1], *plan.distinct(Role.CLUSTER)]
+        own += plan.having(Role.COUNT)[:1]
         own += [each.of for each in (*plan.levels, *plan.fit_levels, plan.time) if each]
         models = [each for each in plan.readings if each.source == source]
         columns = [name for each in models for name in (*each.scores, each.label, each.rival) if name]
@@ -82,13 +83,15 @@ class Decoder:
             labels.append(own_labels)
             lacked.append(int(np.count_nonzero(is_wanted & ~is_filled)))
             usable &= is_filled
-        weight = rows.weight(usable)
+        weight, count = rows.weight(usable), rows.count(usable)
+        if count is not None:
+            weight = count * (1.0 if weight is None else weight)
         keep = usable if weight is None else usable & (weight > 0)
         step = rows.step(keep)
         levels = [rows.level(each, step) for each in self.plan.levels] + rows.fits()
         named = zip(self.plan.distinct(Role.CLUSTER), self.cluster_ids, strict=True)
         clusters = [rows.cluster(own, known, keep) for own, known in named]
-        batch = Batch(actual, scores, labels, weight, clusters, step, levels, [None] * len(labels), is_judged)
+        batch = Batch(actual, scores, labels, weight, clusters, step, levels, [None] * len(labels), is_judged, count)
 
         def counted(present: Array | None, filtered: int) -> RowCounts:
             every = np.ones(len(keep), bool) if present is None else present
@@ -237,6 +240,15 @@ class _JoinedRows:
         is_weight = (weight >= 1 / limits.MAGNITUDE) | (weight == 0)
         self.refuse_any(_place(own[0]), usable & ~is_weight, "is no weight. Give every row a weight of 0 or more.")
         return weight
+
+    def count(self, usable: Array) -> Array | None:
+        if not (own := self.plan.having(Role.COUNT)):
+            return None
+        count = self.numbers(_place(own[0]))
+        is_count = (count >= 0) & (count <= limits.CASES_OF_A_ROW) & (count % 1 == 0)
+        problem = f"is no count. Give every row a whole number from 0 to {limits.CASES_OF_A_ROW:g}, or use --weight."
+        self.refuse_any(_place(own[0]), usable & ~is_count, problem)
+        return np.where(is_count, count, 0).astype(np.int64)
 
     def cluster(self, own: Assignment, known: list[str] | None, keep: Array) -> Array:
         distinct, rows = cells.coded(self.column(_place(own)), cells.ids)

@@ -42,6 +42,7 @@ def named_columns(plan: Plan, sources: list[Source], options: Options) -> Plan:
     for option, role, given in [
         ("--id", Role.ID, options.id),
         ("--weight", Role.WEIGHT, [options.weight]),
+        ("--count", Role.COUNT, [options.count]),
         ("--cluster", Role.CLUSTER, options.cluster),
         ("--time", Role.TIME, [options.time]),
         ("--sample", Role.SAMPLE, [options.sample]),

@@ -53,6 +53,7 @@ RULES: tuple[Rule, ...] = (
     scores.readings,
     unused.passed_over,
     rows.weights,
+    rows.counts,
     folds.folds_and_runs,
     clusters.clusters,
     rows.time,

@@ -32,6 +32,24 @@ def weights(plan: Plan, sources: list[Source], options: Options) -> Plan:
     return plan
 
 
+def counts(plan: Plan, sources: list[Source], options: Options) -> Plan:
+    """A table looks aggregated where its predictions have few values, and no two rows are alike but for the count."""
+    for number, column in () if options.count or options.weight else _unused(plan, sources):
+        table = sources[number].table
+        if not names.is_count(column) or not plan.models(number):
+            continue
+        profile, others = table.profile(column), [c for c in table.columns if c != column and not names.is_index(c)]
+        if not (profile.is_numeric and profile.is_whole and profile.extent.low >= 0 and profile.extent.high > 1):
+            continue
+        predicted = [table.sample(each.column).texts for each in plan.having(*OF_A_MODEL, source=number)]
+        rows = list(zip(*(table.sample(each).texts for each in others[:30]), strict=True))
+        is_grouped = len(set(zip(*predicted, strict=True))) <= 0.8 * len(rows) or len(rows) < 20
+        if is_grouped and len(set(rows)) == len(rows) and not any(map(names.is_id, others)):
+            text = phrase("Does each row stand for as many cases as {column} says?", column=quoted(column))
+            plan = plan.ask(text, (("--count", column),), (("--ignore", column),))
+    return plan
+
+
 def time(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """A usual time column is kept without --time too, to be tested for serial correlation."""
     for given in plan.having(Role.TIME)[:1]:
@@ -61,9 +79,9 @@ def segments(plan: Plan, sources: list[Source], options: Options) -> Plan:
     levels, split_already = list(plan.levels), {names.squashed(each.of.column) for each in plan.levels}
     for each in (own for own in plan.distinct(Role.SEGMENT) if names.squashed(own.column) not in split_already):
         table = sources[each.source].table
-        counts = table.profile(each.column).counts
-        if counts is not None and len(counts) <= limits.SEGMENT_LEVELS:
-            levels.append(levels_of(table, each, counts, options))
+        sizes = table.profile(each.column).counts
+        if sizes is not None and len(sizes) <= limits.SEGMENT_LEVELS:
+            levels.append(levels_of(table, each, sizes, options))
         elif not (given and given.of.column == each.column):
             raise InputError(
                 f"{table.name}: column {quoted(each.column)} has more than {limits.SEGMENT_LEVELS} different values, "
