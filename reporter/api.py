@@ -101,8 +101,8 @@ def compare(data: Any = None, *, config: str | os.PathLike[str] | None = None, *
     """Compare models on the same rows.
 
     `data` is a path, a data frame (pandas, polars, Arrow or Spark), a list of them, or a mapping from model name to
-    a path, frame or array. The keywords are the command's options; `actual`, `weight`, `cluster`, `time` and
-    `segment` may be arrays. Bad input raises `InputError`.
+    a path, frame or array. The keywords are the command's options; `actual`, `weight`, `segment` and the like may
+    be arrays. Bad input raises `InputError`.
     """
     review = Review(data, config, options)
     return review.run(review.outputs)

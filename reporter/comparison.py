@@ -57,6 +57,10 @@ class Difference(Record, frozen=True):
     low_adjusted: float | None = None
     high_adjusted: float | None = None
     detectable: float | None = None
+    # Only with a margin: intervals that hold for all comparisons at once, as a claim of equivalence needs.
+    low_joint: float | None = None
+    high_joint: float | None = None
+    caution: str | None = None  # why the adjusted figures are wider than the named test's
 
 
 class ConfusionCell(Record, frozen=True):
@@ -93,6 +97,10 @@ class Verdict(Record, frozen=True):
     winner: str | None
     text: str
     phrase: Phrase
+    # The leader minus the champion, or else the runner-up, with the adjusted interval that the text quotes.
+    difference: float | None = None
+    low: float | None = None
+    high: float | None = None
 
     def __str__(self) -> str:
         return self.text
@@ -247,6 +255,7 @@ class Comparison(Record, frozen=True, kw_only=True):
     headline: list[str]
     verdict: Verdict
     findings: list[Notice]
+    checks: dict[str, bool] = {}  # by the finding's code: whether these data let it be looked for
     notices: list[Notice]
     requirements: list[Requirement]
     inputs: list[Input]

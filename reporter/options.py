@@ -71,7 +71,9 @@ class Options:
     horizon: int | None = _option(INFERENCE, "H", "the forecast horizon, for the Diebold-Mariano test", kind=int)
     independent: bool = _option(INFERENCE, "", "do not infer clusters, a time series, folds or runs", False)
     cost: str | None = _option(INFERENCE, "FP:FN", "the costs of the two errors, for the cheapest threshold")
-    require: tuple[str, ...] = _option(INFERENCE, "MODEL:KEY>=X", "exit with status 3 unless this holds", ())
+    require: tuple[str, ...] = _option(
+        INFERENCE, "MODEL:KEY>=X", "exit with status 3 unless this holds; or MODEL:better, MODEL:not-worse", ()
+    )
 
     common_rows: bool = _option(FILES, "", "compare on the rows that all models have, however few", False)
     no_header: bool = _option(FILES, "", "the prediction files have no header; columns are 1, 2, ...", False)

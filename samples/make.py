@@ -78,7 +78,20 @@ def houses() -> None:
     table.to_csv(HERE / "houses.csv")
 
 
+def loans() -> None:
+    """Binary, with the training rows beside the held-out ones."""
+    rows = data("modeldata", "credit_data").rename(columns={"rownames": "id"}).set_index("id").dropna()
+    inputs, is_bad = pd.get_dummies(rows.drop(columns="Status"), dtype=float), rows["Status"] == "bad"
+    train, _ = train_test_split(rows.index, test_size=0.35, random_state=SEED)
+    table = pd.DataFrame({"sample": np.where(rows.index.isin(train), "train", "test"), "actual": rows["Status"]})
+    for name, model in classifiers().items():
+        if name != "tree":
+            table[f"{name}_prob_bad"] = model.fit(inputs.loc[train], is_bad[train]).predict_proba(inputs)[:, 1].round(4)
+    table.to_csv(HERE / "loans.csv")
+
+
 if __name__ == "__main__":
     churn()
     jobs()
     houses()
+    loans()

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from reporter.analysis import calibration, curves, notices, residuals, thresholds
 from reporter.analysis.alteryx import errors_table
-from reporter.analysis.findings import Facts, backwards_models, findings
+from reporter.analysis.findings import findings
+from reporter.analysis.findings.facts import Facts
+from reporter.analysis.findings.models import backwards_models
 from reporter.analysis.plain import count
 from reporter.analysis.request import headline, request_of
 from reporter.analysis.rounding import without_row_values
@@ -18,6 +20,7 @@ from reporter.config import report_date
 from reporter.inference.dependence import dependent_ways
 from reporter.inference.fits import Fits
 from reporter.inference.resampling import Resampling
+from reporter.inference.skill import beats_baseline, skill_metric
 from reporter.inference.verdict import Evidence, verdict
 from reporter.metrics import METRICS
 from reporter.metrics.declaration import row_losses
@@ -43,7 +46,10 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         summaries = summarise_classes(predictions.rows, setup, row_losses("losses"))
 
     stage("testing")
-    whole, primary, names = summaries[None], request.primary, [model.name for model in setup.models]
+    whole, names = summaries[None], [model.name for model in setup.models]
+    if setup.task == "binary":
+        request = request_of(options, setup, whole.census.class_weights.min() / whole.census.weight)
+    primary = request.primary
     ways = dependent_ways(whole, setup, primary, request.having(primary))
     fits = Fits(summaries, setup) if setup.resamples else None
     resampling = Resampling(whole, setup, ways, fits)
@@ -57,6 +63,10 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
     tested = {metric.key: metric for metric in [*shown, *with_named_test]}.values()
     differences = [row for metric in tested for row in contest.differences(resampling, metric)]
     pairs = contest.every_pair(resampling, differences)
+    skill = {
+        names[model]: beats_baseline(resampling, skill_metric(primary), model, options.confidence)
+        for model in request.having(primary)
+    }
     evidence = Evidence(
         metric=primary,
         estimates={name: overall[name, primary.key] for name in names if (name, primary.key) in overall},
@@ -64,6 +74,7 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         leader=leader,
         champion=champion,
         backwards=[row.model for row in backwards_models(overall, resampling)],
+        unskilled=[name for name, beats in skill.items() if beats is False],
         models=len(names),
         rows=whole.census.rows,
         confidence=options.confidence,
@@ -96,7 +107,7 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         verdict=verdict(evidence),
         findings=[],
         notices=[*predictions.notices, *notices.notices(summaries, resampling, request)],
-        requirements=[gate.check(overall) for gate in request.gates],
+        requirements=[gate.check(overall, differences) for gate in request.gates],
         inputs=predictions.inputs(),
         metrics=metrics + by_segment.metrics,
         baseline=baseline_values(resampling, request),
@@ -109,7 +120,8 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
     )
     if options.no_points:
         result = without_row_values(result)
-    return replace(result, findings=findings(Facts(result, overall, resampling))).in_language(options.lang)
+    found, checks = findings(Facts(result, overall, resampling, skill))
+    return replace(result, findings=found, checks=checks).in_language(options.lang)
 
 
 def _panels(whole: Summary, resampling: Resampling, options: Options) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from reporter.comparison import Difference, Outcome
 from reporter.inference.distributions import Test
+from reporter.inference.guards import guarded
 from reporter.inference.paired import Pair, paired_tests
 from reporter.inference.resampling import Resampling
 from reporter.metrics import Metric
@@ -16,7 +17,8 @@ from reporter.metrics import Metric
 @dataclass(frozen=True)
 class Tested:
     row: Difference  # without the test's figures
-    test: Test | None
+    test: Test | None  # as its authors have it
+    deciding: Test | None  # the same, or wider
     can_decide: bool = True
 
 
@@ -27,8 +29,10 @@ def run_tests(
     for (a, b), test in zip(pairs, paired_tests(resampling, metric, pairs), strict=True):
         pooled = float(resampling.overall(metric, a)[0] - resampling.overall(metric, b)[0])
         gap = test.difference if test else pooled
+        deciding, reason = guarded(resampling, metric, (a, b), test) if test else (None, None)
         row = Difference(names[a], names[b], metric.key, segment, level, None if np.isnan(gap) else gap)
-        tested.append(Tested(row, test, can_decide=not gap * pooled < 0))  # folds may order them otherwise
+        row = replace(row, caution=reason.template if reason else None)
+        tested.append(Tested(row, test, deciding, can_decide=not gap * pooled < 0))  # folds may order them otherwise
     return tested
 
 
@@ -41,32 +45,53 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def adjust(family: Sequence[Tested], metric: Metric, confidence: float, margin: float | None) -> list[Difference]:
-    alpha, rows = 1 - confidence, [each.row for each in family]
-    tests = {place: each.test for place, each in enumerate(family) if each.test}
-    p_values, widest = [test.p_value for test in tests.values()], metric.bounds[1] - metric.bounds[0]
-    for (place, test), p, adjusted in zip(tests.items(), p_values, holm(p_values), strict=True):
-        own_alpha = alpha * p / adjusted if p > 1e-300 else alpha / len(tests)
-        low, high, wide_low, wide_high = (
-            min(max(end, -widest), widest) for end in (*test.interval(alpha), *test.interval(own_alpha))
-        )
+    alpha, rows, widest = 1 - confidence, [each.row for each in family], metric.bounds[1] - metric.bounds[0]
+    tests = {place: (each.test, each.deciding) for place, each in enumerate(family) if each.test and each.deciding}
+
+    def interval(test: Test, alpha: float) -> tuple[float, float]:
+        low, high = test.interval(alpha)
+        return min(max(low, -widest), widest), min(max(high, -widest), widest)
+
+    p_values = [deciding.p_value for _, deciding in tests.values()]
+    for (place, (test, deciding)), p, adjusted in zip(tests.items(), p_values, holm(p_values), strict=True):
+        low, high = interval(test, alpha)
+        wide = interval(deciding, alpha * p / adjusted if p > 1e-300 else alpha / len(tests))
+        # Holm's steps relax only for differences from 0. Against a margin, every comparison counts.
+        joint = interval(deciding, alpha / len(tests)) if margin is not None else None
         outcome: Outcome = "undecided"
-        if margin is not None and -margin < wide_low and wide_high < margin:
+        if margin is not None and joint and -margin < joint[0] and joint[1] < margin:
             outcome = "equivalent"
         elif adjusted < alpha:
             outcome = "better" if test.difference * metric.direction > 0 else "worse"
+        joint = joint if family[place].can_decide else None
         rows[place] = replace(
             rows[place],
             low=low,
             high=high,
-            p_value=p,
+            p_value=test.p_value,
             p_adjusted=min(adjusted, 1.0),
             test=test.name.template,
             outcome=outcome if family[place].can_decide else "undecided",
-            low_adjusted=wide_low,
-            high_adjusted=wide_high,
-            detectable=min(test.detectable(alpha / len(tests)), widest),
+            low_adjusted=wide[0],
+            high_adjusted=wide[1],
+            detectable=min(deciding.detectable(alpha / len(tests)), widest),
+            low_joint=joint[0] if joint else None,
+            high_joint=joint[1] if joint else None,
         )
     return rows
+
+
+def worst_case(row: Difference, metric: Metric) -> float | None:
+    """The end of the joint interval at which the model does worst."""
+    return row.low_joint if metric.direction > 0 else row.high_joint
+
+
+def is_not_worse(row: Difference, metric: Metric, margin: float | None) -> bool:
+    """Whether the model is shown not to be worse than its reference by more than the margin."""
+    worst = worst_case(row, metric)
+    return bool(margin) and (
+        row.outcome == "better" or (worst is not None and worst * metric.direction > -(margin or 0))
+    )
 
 
 def mirrored(row: Difference) -> Difference:
@@ -85,5 +110,7 @@ def mirrored(row: Difference) -> Difference:
         high=minus(row.low),
         low_adjusted=minus(row.high_adjusted),
         high_adjusted=minus(row.low_adjusted),
+        low_joint=minus(row.high_joint),
+        high_joint=minus(row.low_joint),
         outcome=opposite.get(row.outcome, row.outcome),
     )

@@ -24,12 +24,12 @@ class TTest:
         return float(2 * stdtr(self.freedom, -abs(self.difference) / self.error)) if self.error else 0.0
 
     def interval(self, alpha: float) -> tuple[float, float]:
-        reach = -float(stdtrit(self.freedom, alpha / 2)) * self.error
+        reach = -float(stdtrit(self.freedom, alpha / 2) * self.error)
         return self.difference - reach, self.difference + reach
 
     def detectable(self, alpha: float) -> float:
         """The smallest true difference that this test would find four times in five."""
-        return float(ndtri(POWER) - stdtrit(self.freedom, alpha / 2)) * self.error
+        return float((ndtri(POWER) - stdtrit(self.freedom, alpha / 2)) * self.error)
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,8 @@ class Fits:
         means = np.array([gaps[runs == run].mean() for run in np.unique(runs)])
         if 1 < len(means) < fits:  # a seed may move all folds of its run alike
             candidates.append(_sum((float(means.var(ddof=1)) / len(means), len(means) - 1), of_rows))
-        return max(candidates)
+        variance, freedom = max(candidates)
+        return variance, min(freedom, fits - 1)
 
 
 def _sum(*parts: Variance) -> Variance:

@@ -35,25 +35,34 @@ def independent(left_out: Array) -> Spread:
     return Spread(total * groups / (groups - 1), freedom)
 
 
+def skewness(left_out: Array) -> Array:
+    """Of the statistic, not of the rows: near 0 with many rows, and near ±1 where one group is all the variance."""
+    deviations = _deviations(left_out)
+    with np.errstate(all="ignore"):
+        deviations = deviations / np.sqrt(np.square(deviations).sum(axis=0))
+        return np.nan_to_num((deviations * deviations * deviations).sum(axis=0))
+
+
 def autocorrelation(series: Array) -> Array:
     series = series - series.mean(axis=0)
     with np.errstate(all="ignore"):
         return np.nan_to_num((series[1:] * series[:-1]).sum(axis=0) / np.square(series).sum(axis=0))
 
 
-def serial(left_out: Array) -> Spread:
-    """The equal-weighted cosine estimator (Lazarus, Lewis, Stock and Watson 2018) for groups in time order.
-
-    It takes as many cosines as keep the bias near 3% for an AR(1) series with the observed autocorrelation.
-    """
-    groups, deviations = len(left_out), _deviations(left_out)
+def cosines_wanted(left_out: Array) -> Array:
+    """As many as keep the bias near 3% for an AR(1) series with the observed autocorrelation."""
+    groups = len(left_out)
     # The observed autocorrelation runs low by about (1 + 3 rho) / groups.
-    rho = np.clip(autocorrelation(deviations) * (1 + 3 / groups) + 1 / groups, 0.1, 0.99)
-    # Noise in a loss hides its memory from that estimate, so the cosines are capped whatever it says.
+    rho = np.clip(autocorrelation(_deviations(left_out)) * (1 + 3 / groups) + 1 / groups, 0.1, 0.99)
+    return COSINES_PER_GROUP * groups * (1 - rho) / np.sqrt(rho)
+
+
+def serial(left_out: Array) -> Spread:
+    """The equal-weighted cosine estimator (Lazarus, Lewis, Stock and Watson 2018) for groups in time order."""
+    groups, deviations = len(left_out), _deviations(left_out)
+    # Noise in a loss hides its memory, so the cosines are capped whatever the autocorrelation says.
     most = min(groups - 1, MOST_COSINES, max(groups // 8, FEWEST_COSINES))
-    cosines = np.clip(
-        np.round(COSINES_PER_GROUP * groups * (1 - rho) / np.sqrt(rho)), min(FEWEST_COSINES, most), most
-    ).astype(int)
+    cosines = np.clip(np.round(cosines_wanted(left_out)), min(FEWEST_COSINES, most), most).astype(int)
     powers = np.cumsum(np.square(_cosines(groups, most) @ deviations), axis=0)
     return Spread(groups * powers[cosines - 1, np.arange(len(cosines))] / cosines, cosines.astype(float))
 

@@ -1,13 +1,16 @@
-"""The answer to the reviewer's question, in one or two sentences."""
+"""The answer to the reviewer's question, in a few sentences."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from reporter import figures
 from reporter.comparison import Difference, Estimate, Verdict
-from reporter.inference.differences import mirrored
+from reporter.inference.differences import is_not_worse
 from reporter.metrics import Metric
 from reporter.wording import Language, Phrase, enumeration, phrase, rows_phrase, sentences
+
+TINY_LOSS, TINY_SCORE = 0.01, 0.005  # of the metric's value
+Subject = dict[str, str | Phrase]
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Evidence:
     leader: str | None
     champion: str | None
     backwards: Sequence[str]  # models whose AUC is clearly under 0.5
+    unskilled: Sequence[str]  # models that are not shown to beat the baseline
     models: int
     rows: int
     confidence: float
@@ -34,39 +38,50 @@ class Evidence:
         return figures.number(value, max(decimals, figures.decimals_for([value], 1) + 2 * (abs(value or 1) < 1e-2)))
 
 
-def verdict(evidence: Evidence) -> Verdict:
-    leader = evidence.leader
-    beaten = [row for row in evidence.against(leader or "") if row.outcome == "better"]
-    wins = evidence.models > 1 and len(beaten) == evidence.models - 1 and not evidence.backwards
-    words = _words(evidence)
-    return Verdict(evidence.metric.key, leader, leader if wins else None, Language("en").tell(words), words)
+def verdict(e: Evidence) -> Verdict:
+    rivals = e.against(e.leader or "")
+    beats_all = e.models > 1 and sum(row.outcome == "better" for row in rivals) == e.models - 1
+    wins = beats_all and not e.backwards and e.leader not in e.unskilled
+    main = next((row for row in rivals if row.reference == e.champion), next(iter(rivals), None))
+    words = _words(e, rivals, main)
+    quoted = (main.difference, *_ends(e, main)) if main else ()
+    return Verdict(e.metric.key, e.leader, e.leader if wins else None, Language("en").tell(words), words, *quoted)
 
 
-def _words(e: Evidence) -> Phrase:
-    metric = e.metric.title
+def _words(e: Evidence, rivals: list[Difference], main: Difference | None) -> Phrase:
+    """`main` is the leader against the champion, or else against the runner-up."""
     if e.leader is None:
-        return phrase("There is no verdict, because {metric} is undefined on these rows.", metric=metric)
+        return phrase("There is no verdict, because {metric} is undefined on these rows.", metric=e.metric.title)
     if e.backwards:
         return phrase(
             "No winner is named, because the AUC of {models} is clearly under 0.5. "
             "If a high score stands for the other class, say so with --score-for.",
             models=enumeration(e.backwards),
         )
-    rivals = e.against(e.leader)
-    if not rivals:
+    if main is None:
         return _alone(e, e.estimates[e.leader])
+    subject: Subject = {"leader": e.leader, "metric": e.metric.title, "lead": _lead(e, main), "next": main.reference}
     if upset := next((row for row in rivals if (row.difference or 0) * e.metric.direction < 0), None):
-        return phrase(
+        first = phrase(
             "No winner is named: {leader} leads on {metric} over the pooled rows, but {other} leads within the folds "
-            "or runs, by {lead}.",
-            leader=e.leader,
-            metric=metric,
+            "or runs. There the lead of {leader} over {next} is {lead}.",
             other=upset.reference,
-            lead=_lead(e, mirrored(upset)),
+            **subject,
         )
-    if e.champion not in (None, e.leader) and (rows := [row for row in rivals if row.reference == e.champion]):
-        return _against_champion(e, rows[0], [row for row in rivals if row is not rows[0]])
-    return _among_all(e, e.leader, rivals)
+    elif e.leader in e.unskilled:
+        first = phrase(
+            "No winner is named, because even the leader on {metric}, {leader}, is not shown to beat the no-skill "
+            "baseline. It leads {next} by {lead}.",
+            **subject,
+        )
+    elif main.reference == e.champion:
+        first = _against_champion(e, subject, main, [row for row in rivals if row is not main])
+    else:
+        first = _among_all(e, subject, rivals)
+    caution = (
+        phrase("The interval is widened, because {reason}.", reason=phrase(main.caution)) if main.caution else None
+    )
+    return sentences(first, caution)
 
 
 def _alone(e: Evidence, estimate: Estimate) -> Phrase:
@@ -92,38 +107,55 @@ def _with_interval(e: Evidence, value: float | None, low: float | None, high: fl
     )
 
 
+def _ends(e: Evidence, row: Difference) -> tuple[float | None, float | None]:
+    """The interval on which the outcome rests."""
+    if row.low_joint is not None and row.outcome != "better":
+        return row.low_joint, row.high_joint
+    return row.low_adjusted, row.high_adjusted
+
+
 def _lead(e: Evidence, row: Difference) -> Phrase:
-    low, high = sorted(e.metric.direction * (end or 0) for end in (row.low, row.high))
-    return _with_interval(e, abs(row.difference or 0), low, high)
+    lead, ends = e.metric.direction * (row.difference or 0) + 0.0, _ends(e, row)
+    if None in ends:
+        return phrase("{value}", value=e.figure(lead))
+    low, high = sorted(e.metric.direction * (end or 0) + 0.0 for end in ends)
+    return _with_interval(e, lead, low, high)
 
 
 def _names(rows: Sequence[Difference]) -> str | Phrase:
     return enumeration([row.reference for row in rows])
 
 
-def _power(e: Evidence, row: Difference) -> Phrase:
+def _undecided(e: Evidence, subject: Subject, row: Difference) -> Phrase:
+    """What can be said all the same."""
     if row.detectable is None:
         return phrase("No paired test is possible on this metric and these rows.")
     if row.detectable == 0:
-        return phrase(
-            "{first} and {second} do not differ in {metric} on any of the rows.",
-            first=row.model,
-            second=row.reference,
-            metric=e.metric.title,
-        )
+        return phrase("{leader} and {next} do not differ in {metric} on any of the rows.", **subject)
+    if is_not_worse(row, e.metric, e.margin):
+        margin = figures.plain(e.margin or 0)
+        return phrase("It is not worse than {next} by more than {margin}.", margin=margin, **subject)
     return phrase(
-        "With {rows}, the smallest difference from {other} that could reliably have been shown is about {size}.",
+        "With {rows}, only a true gap of about {size} or more would reliably show.",
         rows=rows_phrase(e.rows),
-        other=row.reference,
         size=figures.about(row.detectable),
     )
 
 
-def _among_all(e: Evidence, leader: str, rivals: list[Difference]) -> Phrase:
+def _tiny(e: Evidence, row: Difference) -> Phrase | None:
+    """Even the interval's far end is a small part of the metric's value."""
+    far = max(abs(end or 0) for end in _ends(e, row))
+    size = abs(e.estimates[row.reference].value or 0)
+    if e.margin is not None or far >= (TINY_LOSS if e.metric.direction < 0 else TINY_SCORE) * size:
+        return None
+    return phrase("That lead is certain but tiny: give --margin to say how much matters.")
+
+
+def _among_all(e: Evidence, subject: Subject, rivals: list[Difference]) -> Phrase:
     undecided, equivalent, beaten = (
         [row for row in rivals if row.outcome == outcome] for outcome in ("undecided", "equivalent", "better")
     )
-    subject: dict[str, str | Phrase] = {"leader": leader, "metric": e.metric.title}
+    main, lead = rivals[0], phrase("It leads {next} by {lead}.", **subject)
     if undecided:
         subject["others"] = _names(undecided)
         first = phrase("{leader} leads on {metric}, but cannot be told apart from {others}.", **subject)
@@ -135,7 +167,8 @@ def _among_all(e: Evidence, leader: str, rivals: list[Difference]) -> Phrase:
                 beaten=_names(beaten),
                 **subject,
             )
-        return sentences(first, _power(e, undecided[0]))
+        first = sentences(first, lead if main.detectable != 0 else None)
+        return sentences(first, _undecided(e, subject, main) if main is undecided[0] else None)
     if equivalent:
         first = phrase(
             "{leader} is equivalent to {others} on {metric}, within the margin of {margin}.",
@@ -143,34 +176,36 @@ def _among_all(e: Evidence, leader: str, rivals: list[Difference]) -> Phrase:
             margin=figures.plain(e.margin or 0),
             **subject,
         )
+        first = sentences(first, lead)
         return sentences(first, phrase("It is better than {others}.", others=_names(beaten)) if beaten else None)
-    subject |= {"next": beaten[0].reference, "lead": _lead(e, beaten[0])}
-    if len(beaten) == 1:
-        return phrase("{leader} is better than {next} on {metric}, by {lead}.", **subject)
-    return phrase(
-        "{leader} is better than {others} on {metric}. It leads the runner-up, {next}, by {lead}.",
-        others=phrase("every other model") if len(beaten) == e.models - 1 else _names(beaten),
-        **subject,
-    )
+    first = phrase("{leader} is better than {next} on {metric}, by {lead}.", **subject)
+    if len(beaten) > 1:
+        first = phrase(
+            "{leader} is better than {others} on {metric}. It leads the runner-up, {next}, by {lead}.",
+            others=phrase("every other model") if len(beaten) == e.models - 1 else _names(beaten),
+            **subject,
+        )
+    return sentences(first, _tiny(e, main))
 
 
-def _against_champion(e: Evidence, row: Difference, others: list[Difference]) -> Phrase:
-    subject: dict[str, str | Phrase] = {"leader": row.model, "champion": row.reference, "metric": e.metric.title}
+def _against_champion(e: Evidence, subject: Subject, row: Difference, others: list[Difference]) -> Phrase:
     if row.outcome == "undecided":
-        first = phrase("{leader} leads on {metric}, but cannot be told apart from the champion, {champion}.", **subject)
+        first = phrase(
+            "{leader} leads the champion, {next}, by {lead} on {metric}, but cannot be told apart from it.", **subject
+        )
         if row.difference == 0:
-            first = phrase("{leader} is level on {metric} with the champion, {champion}.", **subject)
-        return sentences(first, _power(e, row))
+            first = phrase("{leader} is level on {metric} with the champion, {next}.", **subject)
+            first = sentences(first, phrase("The difference is {lead}.", **subject) if row.detectable else None)
+        return sentences(first, _undecided(e, subject, row))
     if row.outcome == "equivalent":
         return phrase(
-            "{leader}, the best challenger, is equivalent to the champion, {champion}, on {metric}, "
-            "within the margin of {margin}.",
+            "{leader}, the best challenger, is equivalent to the champion, {next}, on {metric}, "
+            "within the margin of {margin}. It leads by {lead}.",
             margin=figures.plain(e.margin or 0),
             **subject,
         )
-    first = phrase(
-        "{leader} is better than the champion, {champion}, on {metric}, by {lead}.", lead=_lead(e, row), **subject
-    )
+    first = phrase("{leader} is better than the champion, {next}, on {metric}, by {lead}.", **subject)
+    first = sentences(first, _tiny(e, row))
     if unbeaten := [other for other in others if other.outcome != "better"]:
         return sentences(first, phrase("It has no clear lead over {others}.", others=_names(unbeaten)))
     return sentences(first, phrase("It is better than {others} too.", others=_names(others)) if others else None)

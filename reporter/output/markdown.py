@@ -25,11 +25,24 @@ def _table(table: Table) -> str:
     return "\n".join(map(_line, lines)) + "\n\n" + for_markdown(" ".join([table.caption, *table.notes]))
 
 
+def _gates(view: View) -> list[str]:
+    """A reviewer may read no further."""
+    _, gates = view._, view.requirements()
+    if not gates:
+        return []
+    counts = {"met": str(sum(met for met, _text in gates)), "total": str(len(gates))}
+    head = _("PASS: {met} of {total} requirements met", **counts)
+    if not all(met for met, _text in gates):
+        head = _("FAIL: {met} of {total} requirements met", **counts)
+    return [f"**{head}**", "\n".join(f"- {for_markdown(text)}" for _met, text in sorted(gates))]
+
+
 def markdown(view: View) -> bytes:
     result = view.result
-    points = [text for _met, text in view.requirements()] + [each.text for each in view.findings]
+    points = [each.text for each in view.findings] or [view.checks_made()]
     files = ", ".join(f"{input_name(each)} {(each.sha256 or '')[:12]}".strip() for each in result.inputs)
     blocks = [
+        *_gates(view),
         f"## {for_markdown(view.title)}",
         for_markdown(" · ".join(f"{label}: {text}" for label, text in view.facts())),
         f"**{for_markdown(result.verdict.text)}**",

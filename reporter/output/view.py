@@ -22,6 +22,22 @@ OUTCOMES = {
     "equivalent": phrase("equivalent"),
     "undecided": phrase("undecided"),
 }
+CHECKS = {
+    "backwards": phrase("reversed scores"),
+    "training_rows": phrase("training rows among those judged"),
+    "too_perfect": phrase("a suspiciously perfect fit"),
+    "no_skill": phrase("no skill"),
+    "declines": phrase("a decline out of time"),
+    "overfitting": phrase("overfitting"),
+    "identical": phrase("identical models"),
+    "few_of_a_class": phrase("a class of few rows"),
+    "flags_nobody": phrase("a threshold that flags nobody"),
+    "worse_in_a_segment": phrase("a reversal in a segment"),
+    "miscalibrated": phrase("miscalibration"),
+    "biased": phrase("bias"),
+    "shifted": phrase("a shift in the predictions"),
+    "ranking_changes": phrase("another leader on another metric"),
+}
 TASKS = {
     "binary": phrase("Binary classification"),
     "multiclass": phrase("Multiclass classification"),
@@ -109,11 +125,20 @@ class View:
             # A letter per byte, so that other scripts count as wider.
             return sum(len(textwrap.wrap(text.encode().decode("latin-1"), letters)) for text in texts)
 
-        said = [*(each.text for each in self.findings), *self.page_one_notices()]
+        said = [*([each.text for each in self.findings] or [self.checks_made()]), *self.page_one_notices()]
         points = 24 * lines([self.title], 48) + 17 * lines([result.verdict.text], 78) + 27 * len(result.models)
         points += 16 * (lines(said, 105) + len(result.requirements))
         points += 50 + 15 * min(len(result.samples.levels), MOST_SAMPLES) if result.samples else 0
         return points > (275 if result.paper == "letter" else 325)
+
+    def checks_made(self) -> str:
+        """So that a lack of findings is not read as approval."""
+        _, found = self._, {each.code for each in self.result.findings}
+        checks = {code: is_made for code, is_made in self.result.checks.items() if code in CHECKS and code not in found}
+        made, not_made = ([CHECKS[code] for code in checks if checks[code] == side] for side in (True, False))
+        said = [_("Looked for and not found: {checks}.", checks=enumeration(made, 20))] if made else []
+        said += [_("These data cannot show: {checks}.", checks=enumeration(not_made, 20))] if not_made else []
+        return " ".join(said) or _("The saved result does not say which checks were made.")
 
     def page_one_notices(self) -> list[str]:
         return [notice.text for notice in self.result.notices if notice.code in ON_PAGE_ONE]

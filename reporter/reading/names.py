@@ -211,13 +211,7 @@ def names_runs(name: str) -> bool:
 
 
 def is_bookkeeping(name: str) -> bool:
-    kept_track = (
-        time_columns([name])
-        or is_resampling(name)
-        or is_weight(name)
-        or is_count(name)
-        or _BOOKKEEPING.fullmatch(_snake(name))
-    )
+    kept_track = time_columns([name]) or is_resampling(name) or is_weight(name) or _BOOKKEEPING.fullmatch(_snake(name))
     return is_id(name) or is_index(name) or bool(kept_track)
 
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -42,7 +44,8 @@ def test_undecided_gives_the_smallest_difference_that_could_have_been_shown(near
     assert result.verdict.winner is None
     assert difference(result, "mae").detectable == pytest.approx(expected, rel=0.01)
     assert "cannot be told apart" in result.verdict.text
-    assert result.verdict.text.endswith(f"about {expected:.2g}.")
+    assert f"a true gap of about {expected:.2g} or more" in result.verdict.text
+    assert f"It leads b by {-gaps.mean():.2g} (95% interval" in result.verdict.text
 
 
 @pytest.mark.parametrize(("margin", "outcome"), [(0.01, "equivalent"), (1e-4, "undecided")])
@@ -86,3 +89,69 @@ def test_a_backwards_model_stops_the_verdict_until_it_is_explained():
 def test_one_model_wins_nothing():
     verdict = reporter.compare(predictions("binary", models="a")).verdict
     assert (verdict.leader, verdict.winner) == ("a", None)
+
+
+@pytest.mark.parametrize(("champion", "other"), [(None, "b"), ("c", "c"), ("a", "b")])
+def test_the_quoted_difference_and_its_adjusted_interval(champion, other):
+    table = predictions("regression", 400, "abc")
+    verdict = reporter.compare(table, metric="mae", champion=champion).verdict
+    first, second = absolute_errors(table, ["a", other])
+    plain = stats.ttest_rel(first, second).confidence_interval()
+    assert verdict.difference == close((first - second).mean())
+    assert verdict.low <= plain.low + 1e-12
+    assert f"{-verdict.high:.3f} to {-verdict.low:.3f}" in verdict.text
+
+
+def test_equivalence_allows_for_all_challengers():
+    table = predictions("regression", 500, "a")
+    noise = np.random.default_rng(0).normal(0, 0.05, (10, 500))
+    table = table.assign(**{f"c{n}_pred": table.a_pred + each for n, each in enumerate(noise)})
+    row = difference(reporter.compare(table, metric="mae", champion="a", margin=1), "mae", "c0")
+    expected = stats.ttest_rel(*absolute_errors(table, ["c0", "a"])).confidence_interval(1 - 0.05 / 10)
+    assert (row.low_joint, row.high_joint) == close(tuple(expected))
+
+
+def test_gates_against_the_champion(command):
+    table = predictions("regression", 300, "abc")
+    table.assign(twin_pred=table.b_pred + np.resize([0.2, -0.2], 300)).to_csv("t.csv", index=False)
+    gates = {"a:better": 0, "a:not-worse": 0, "twin:better": 3, "twin:not-worse": 0, "c:not-worse": 3}
+    for gate, status in gates.items():
+        assert (
+            command("compare", "t.csv", "--champion", "b", "--margin", "0.1", "--require", gate, "-o", "r.md")[0]
+            == status
+        )
+        assert Path("r.md").read_text("utf-8").startswith("**FAIL" if status else "**PASS")
+    for options, advice in [({"champion": "b"}, "--margin"), ({"margin": 1}, "--champion")]:
+        with pytest.raises(reporter.InputError, match=advice):
+            reporter.compare(table, require="a:not-worse", **options)
+
+
+def test_not_worse_is_said_where_it_is_shown(near_twins):
+    row = difference(reporter.compare(near_twins, metric="mae"), "mae")
+    near, far = sorted([abs(row.low), abs(row.high)])
+    assert (
+        "not worse than b by more than"
+        in reporter.compare(near_twins, metric="mae", margin=(near + far) / 2).verdict.text
+    )
+    assert "not worse" not in reporter.compare(near_twins, metric="mae", margin=near / 2).verdict.text
+
+
+def test_the_better_of_two_useless_models_is_no_winner():
+    table = predictions("regression", 500).assign(actual=lambda t: t.actual.to_numpy()[::-1])
+    result = reporter.compare(table)
+    assert (difference(result, "rmse").outcome, result.verdict.winner) == ("worse", None)
+    assert "no-skill baseline" in result.verdict.text
+
+
+def test_a_rule_does_not_switch_rare_events_to_accuracy():
+    table = predictions("binary", 2000)
+    rare = table[(table.actual == 0) | (table.index % 20 == 0)].assign(rule_pred=lambda t: 1 * (t.index % 9 == 0))
+    assert reporter.compare(rare).verdict.metric == "auc"
+    assert reporter.compare(rare, champion="rule").verdict.metric == "balanced_accuracy"
+
+
+def test_a_certain_but_tiny_lead_points_to_the_margin():
+    table = predictions("regression", 2000, "a")
+    table = table.assign(b_pred=table.actual + 1.001 * (table.a_pred - table.actual))
+    assert "--margin" in reporter.compare(table).verdict.text
+    assert "--margin" not in reporter.compare(predictions("regression", 2000)).verdict.text

@@ -117,3 +117,14 @@ def test_the_command_reads_parquet_and_csv(spark, command, tmp_path):
     for name, cause in [("ragged.csv", "MALFORMED"), ("absent.csv", "PATH_NOT_FOUND")]:
         status, _, said = command("compare", "--spark", "local[2]", tmp_path / name)
         assert (status, cause in said, name in said) == (2, True, True)
+
+
+def test_samples_folds_crossed_ids_and_counts(spark):
+    place = np.arange(1200)
+    table = predictions("binary", 1200, decimals=2).assign(part=np.where(place < 700, "train", "test"), fold=place % 5)
+    table = table.assign(user_id=place % 41, item_id=place % 53, n=1 + place % 3)
+    result, local = (reporter.compare(data, count="n") for data in (spark.createDataFrame(table), table))
+    assert_same(result, local)
+    assert (result.comparison.rows, result.comparison.dependence) == (table.n[700:].sum(), local.comparison.dependence)
+    assert [each.value for each in result.comparison.fits] == close([each.value for each in local.comparison.fits])
+    assert difference(result, "auc").p_value == pytest.approx(difference(local, "auc").p_value, rel=0.5)

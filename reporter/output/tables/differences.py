@@ -6,7 +6,7 @@ from reporter import figures
 from reporter.comparison import Difference, Segment
 from reporter.output.tables.table import Cell, Row, Table, difference_cells, estimate_cells, text
 from reporter.output.view import View
-from reporter.wording import rows_phrase
+from reporter.wording import enumeration, phrase, rows_phrase
 
 MOST_SEGMENT_ROWS = 125
 MOST_IN_MATRIX = 25
@@ -25,7 +25,7 @@ def differences(view: View) -> Table | None:
             number = view.number_of[row.model]
             p_values = [Cell(figures.p_value(p), p) for p in (row.p_value, row.p_adjusted)]
             gap = [replace(cell, under=""), Cell(cell.under or figures.MISSING, row.low)]
-            test = text(_(row.test) if row.test else figures.MISSING)
+            test = text(_(row.test) + "\xa0*" * bool(row.caution) if row.test else figures.MISSING)
             rows.append(
                 Row([text(view.name(key)), text(row.model, number), *gap, *p_values, test, _outcome(view, row)], number)
             )
@@ -37,7 +37,12 @@ def differences(view: View) -> Table | None:
         reference=view.result.reference or "",
         level=view.level,
     )
-    return Table(_("Paired differences"), columns, rows, caption, 2)
+    cautions = {row.caution: None for key in view.result.headline for row in view.differences(key) if row.caution}
+    reasons = [phrase(each) for each in cautions]
+    notes = (
+        [_("* The adjusted p-value is raised, because {reason}.", reason=enumeration(reasons, 5))] if reasons else []
+    )
+    return Table(_("Paired differences"), columns, rows, caption, 2, notes=notes)
 
 
 def pairs(view: View) -> Table | None:

@@ -135,6 +135,7 @@ def unnamed_columns(plan: Plan, sources: list[Source], number: int) -> list[Assi
         column
         for column in plan.free(number, table)
         if not (names.is_bookkeeping(column) or names.is_actual(column) or names.is_derived(column))
+        and not names.is_count(column)
     ]
     if not sources[plan.actual.source].predicts:  # features that were copied from the truth file
         columns = [column for column in columns if not truth.find(column)] or columns

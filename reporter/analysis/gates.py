@@ -1,0 +1,46 @@
+"""The gates of --require: a metric against a limit, or a model against the champion."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from reporter.comparison import Difference, Estimate, Requirement
+from reporter.inference.differences import is_not_worse, worst_case
+from reporter.metrics import Metric
+
+SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+Estimates = Mapping[tuple[str, str], Estimate]
+
+
+@dataclass(frozen=True)
+class LimitGate:
+    rule: str
+    model: str
+    key: str
+    end: str
+    sign: str
+    limit: float
+
+    def check(self, estimates: Estimates, _: Sequence[Difference]) -> Requirement:
+        value = getattr(estimates[self.model, self.key], self.end)
+        return Requirement(self.rule, value, value is not None and SIGNS[self.sign](value, self.limit))
+
+
+@dataclass(frozen=True)
+class ChampionGate:
+    """Its value is the end of the difference's interval at which the model does worst."""
+
+    rule: str
+    model: str
+    metric: Metric
+    margin: float | None  # None asks for better
+
+    def check(self, _: Estimates, differences: Sequence[Difference]) -> Requirement:
+        row = next(each for each in differences if (each.model, each.metric) == (self.model, self.metric.key))
+        if self.margin is not None and row.outcome != "better":
+            return Requirement(self.rule, worst_case(row, self.metric), is_not_worse(row, self.metric, self.margin))
+        worst = row.low_adjusted if self.metric.direction > 0 else row.high_adjusted
+        return Requirement(self.rule, worst, row.outcome == "better")
+
+
+Gate = LimitGate | ChampionGate

@@ -1,0 +1,114 @@
+"""Where the data show that a test's assumptions fail, the verdict rests on a wider interval, and says why."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import fdtrc
+
+from reporter.inference import variance
+from reporter.inference.distributions import Test, TTest
+from reporter.inference.paired import Pair, at_horizon
+from reporter.inference.resampling import Resampling
+from reporter.metrics import METRICS, Metric
+from reporter.summaries.batch import ENOUGH_CLUSTERS, Array
+from reporter.wording import Phrase, phrase
+
+ENOUGH_OF_A_CLASS = 20
+# These two were set by simulation. The mean of 400 exponential values has a skewness of 0.1.
+HARMLESS_SKEWNESS, PER_SKEWNESS = 0.1, 6
+PER_NEGATIVE = 0.3
+OF_PRECISION = ("average_precision", "precision", "f1", "mcc", "kappa")
+DOMINANT = 0.5  # one cluster's share of the weight
+
+
+@dataclass(frozen=True)
+class Case:
+    resampling: Resampling
+    metric: Metric  # the one that is tested
+    pair: Pair
+    gaps: Array  # the difference, and then without each group
+
+    def left_out(self, way: str) -> Array:
+        return self.resampling.by_way(self.gaps[:, None])[way]
+
+
+def few_of_a_class(test: TTest, case: Case) -> TTest | None:
+    """DeLong's test takes each class's variance as known."""
+    rows = case.resampling.summary.census.rarest_class_rows / case.resampling.repeats
+    if case.metric.family != "ranks" or rows >= ENOUGH_OF_A_CLASS:
+        return None
+    return replace(test, freedom=min(test.freedom, max(rows - 1, 1)))
+
+
+def heavy_negatives(test: TTest, case: Case) -> TTest | None:
+    """Precision hangs on the few negatives with high scores, and the sample may hold none of them."""
+    census, setup = case.resampling.summary.census, case.resampling.setup
+    if case.metric.key not in OF_PRECISION or setup.task != "binary" or not census.class_rows.all():
+        return None
+    negative, positive = census.row_weights[[1 - setup.positive, setup.positive]]
+    share = negative / census.class_weights[setup.positive]
+    if negative < 2 * positive or share < 1 / (5 * ENOUGH_OF_A_CLASS):
+        return None
+    return replace(test, error=float(np.hypot(test.error, PER_NEGATIVE * min(share, 1))))
+
+
+def few_rows_decide(test: TTest, case: Case) -> TTest | None:
+    """Where a few rows weigh against the difference, a sample that holds fewer of them than usual shows both a
+    larger difference and a smaller variance."""
+    if case.metric.family == "counts":  # their rows are bounded, and their tests allow for few disagreements
+        return None
+    left_out = case.left_out(next(iter(case.resampling.ways), "rows"))
+    against = -np.sign(case.gaps[0]) * variance.skewness(left_out)[0]
+    widening = 1 + PER_SKEWNESS * (against - HARMLESS_SKEWNESS)
+    return replace(test, error=test.error * widening) if widening > 1.25 else None
+
+
+def few_clusters(test: TTest, case: Case) -> TTest | None:
+    """The jackknife has few degrees of freedom then, so only the reason is added."""
+    resampling = case.resampling
+    weights = [resampling.summary.group_weight[resampling.groups[way]] for way in resampling.ways if way != "time"]
+    is_few = any(len(each) < ENOUGH_CLUSTERS or each.max() > DOMINANT * each.sum() for each in weights)
+    return test if is_few else None
+
+
+def long_memory(test: TTest, case: Case) -> TTest | None:
+    """The cosines are never fewer than four, though a short series that drifts would need that."""
+    if not case.resampling.is_serial or at_horizon(case.resampling, case.metric, case.pair):
+        return None
+    left_out = case.left_out("time")
+    wanted = float(variance.cosines_wanted(left_out)[0])
+    is_shown = variance.autocorrelation(left_out)[0] * np.sqrt(len(left_out)) > 2
+    return replace(test, freedom=min(test.freedom, 2)) if wanted < 2 and is_shown else None
+
+
+def beyond_the_horizon(test: TTest, case: Case) -> TTest | None:
+    if not (found := at_horizon(case.resampling, case.metric, case.pair)):
+        return None
+    spread = variance.serial(case.left_out("time"))
+    ratio, freedom = spread.variance[0] / found[0], spread.freedom[0]
+    is_larger = fdtrc(freedom, found[1], ratio) < 0.05
+    return replace(test, error=test.error * np.sqrt(ratio), freedom=freedom) if is_larger else None
+
+
+GUARDS: list[tuple[Callable[[TTest, Case], TTest | None], Phrase]] = [
+    (few_of_a_class, phrase("a class has under 20 rows")),
+    (beyond_the_horizon, phrase("the errors are correlated beyond the horizon")),
+    (long_memory, phrase("the series is short for its memory, or drifts")),
+    (few_clusters, phrase("the clusters are few, or one holds most rows")),
+    (heavy_negatives, phrase("one negative row weighs as much as many positive ones")),
+    (few_rows_decide, phrase("a few rows weigh heavily against the difference")),
+]
+
+
+def guarded(resampling: Resampling, metric: Metric, pair: Pair, test: Test) -> tuple[Test, Phrase | None]:
+    """The test that decides, and the first reason for which it is wider."""
+    if not isinstance(test, TTest) or not test.difference:
+        return test, None
+    tested, reasons = METRICS[metric.tested_as or metric.key], []
+    case = Case(resampling, tested, pair, resampling.overall(tested, pair[0]) - resampling.overall(tested, pair[1]))
+    for guard, reason in GUARDS:
+        if wider := guard(test, case):
+            test = wider
+            reasons.append(reason)
+    return test, next(iter(reasons), None)

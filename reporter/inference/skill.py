@@ -1,0 +1,42 @@
+"""Whether a model beats the baseline that has no skill, on the same rows."""
+
+import numpy as np
+from scipy.special import stdtr
+
+from reporter.inference.resampling import Resampling
+from reporter.metrics import METRICS, Metric
+from reporter.metrics.evaluation import evaluate
+from reporter.summaries.sums import map_arrays
+
+
+def skill_metric(primary: Metric) -> Metric:
+    """A constant can be best on a metric of one class, such as recall, and has no correlation or median."""
+    if primary.family == "counts":
+        return METRICS["balanced_accuracy"] if primary.per_class else primary
+    if primary.family == "errors":
+        return primary if primary.tested_as else METRICS["rmse"]
+    return METRICS["brier"] if primary.family == "calibration" else primary
+
+
+def beats_baseline(resampling: Resampling, metric: Metric, model: int, confidence: float) -> bool | None:
+    """A one-sided paired test; None where none is possible.
+
+    Losses on rare events are too skewed for it to have power. So a model whose loss is lower than the baseline's also
+    passes where it clearly ranks the rows, or goes with the true values.
+    """
+    lead, p = _lead(resampling, METRICS[metric.tested_as or metric.key], model)
+    if np.isnan(lead + p):
+        return None
+    if lead > 0 and p >= 1 - confidence and metric.family in ("losses", "errors"):
+        p = _lead(resampling, METRICS["auc" if metric.family == "losses" else "correlation"], model)[1]
+    return bool(lead > 0 and p < 1 - confidence)
+
+
+def _lead(resampling: Resampling, metric: Metric, model: int) -> tuple[float, float]:
+    baseline = map_arrays(resampling.leave_one_out, resampling.summary.baseline)
+    constant = 0 if metric.key == "correlation" else evaluate(metric, baseline, resampling.setup)[:, 0]
+    leads = metric.direction * (resampling.overall(metric, model) - constant)
+    spread = resampling.spread(leads[:, None])
+    with np.errstate(all="ignore"):
+        t = leads[0] / np.sqrt(spread.variance[0]) if leads[0] else 0
+    return float(leads[0]), float(stdtr(spread.freedom[0], -t))
