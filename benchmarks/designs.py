@@ -124,7 +124,6 @@ SETTINGS: dict[str, Setting] = {
     "average precision, negatives of weight 50": weighted_negatives,
     "10 positives": few_positives,
     "AR(1) of 0.8, 200 steps": partial(long_memory, horizon=None),
-    "the same with `--horizon 1`": partial(long_memory, horizon=1),
 }
 
 

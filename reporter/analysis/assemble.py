@@ -17,7 +17,7 @@ from reporter.analysis.segments import segment_results
 from reporter.analysis.standings import Contest, baseline_values, estimates, fit_values, leader_on
 from reporter.comparison import Comparison
 from reporter.config import report_date
-from reporter.inference.dependence import dependent_ways
+from reporter.inference.dependence import dependent_ways, outlasts_horizon
 from reporter.inference.fits import Fits
 from reporter.inference.resampling import Resampling
 from reporter.inference.skill import beats_baseline, skill_metric
@@ -75,8 +75,9 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         champion=champion,
         backwards=[row.model for row in backwards_models(overall, resampling)],
         unskilled=[name for name, beats in skill.items() if beats is False],
+        is_horizon_short=any(outlasts_horizon(resampling, primary, pair) for pair in contest.family(primary)),
         models=len(names),
-        rows=whole.census.rows,
+        rows=round(whole.census.rows / resampling.repeats),
         confidence=options.confidence,
         margin=options.margin,
     )
@@ -107,7 +108,7 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         verdict=verdict(evidence),
         findings=[],
         notices=[*predictions.notices, *notices.notices(summaries, resampling, request)],
-        requirements=[gate.check(overall, differences) for gate in request.gates],
+        requirements=[gate.check(evidence, overall) for gate in request.gates],
         inputs=predictions.inputs(),
         metrics=metrics + by_segment.metrics,
         baseline=baseline_values(resampling, request),

@@ -1,11 +1,12 @@
 """The gates of --require: a metric against a limit, or a model against the champion."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from reporter.comparison import Difference, Estimate, Requirement
+from reporter.comparison import Estimate, Requirement
 from reporter.inference.differences import is_not_worse, worst_case
+from reporter.inference.verdict import Evidence
 from reporter.metrics import Metric
 
 SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
@@ -21,7 +22,7 @@ class LimitGate:
     sign: str
     limit: float
 
-    def check(self, estimates: Estimates, _: Sequence[Difference]) -> Requirement:
+    def check(self, _: Evidence, estimates: Estimates) -> Requirement:
         value = getattr(estimates[self.model, self.key], self.end)
         return Requirement(self.rule, value, value is not None and SIGNS[self.sign](value, self.limit))
 
@@ -35,8 +36,10 @@ class ChampionGate:
     metric: Metric
     margin: float | None  # None asks for better
 
-    def check(self, _: Estimates, differences: Sequence[Difference]) -> Requirement:
-        row = next(each for each in differences if (each.model, each.metric) == (self.model, self.metric.key))
+    def check(self, evidence: Evidence, _: Estimates) -> Requirement:
+        row = next(each for each in evidence.pairs if (each.model, each.reference) == (self.model, evidence.champion))
+        if self.model in evidence.unskilled or {row.model, row.reference} & set(evidence.backwards):
+            return Requirement(self.rule, None, False)  # the comparison means nothing
         if self.margin is not None and row.outcome != "better":
             return Requirement(self.rule, worst_case(row, self.metric), is_not_worse(row, self.metric, self.margin))
         worst = row.low_adjusted if self.metric.direction > 0 else row.high_adjusted

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import fdtrc, ndtr
 
 from reporter.inference import variance
+from reporter.inference.paired import Pair, at_horizon
 from reporter.inference.resampling import Resampling
 from reporter.metrics import METRICS, Metric
 from reporter.summaries.batch import Array, Setup
@@ -17,7 +18,9 @@ LEVEL = 0.05
 
 
 def dependent_ways(summary: Summary, setup: Setup, metric: Metric, models: Sequence[int]) -> list[str]:
-    is_sure = {way: not (each.is_guessed and each.is_few) for way, each in zip(CLUSTER_WAYS, setup.clusters)}  # noqa: B905
+    is_sure = {
+        way: not (each.is_guessed and each.is_few) for way, each in zip(CLUSTER_WAYS, setup.clusters, strict=False)
+    }
     is_sure |= {"time": not setup.time_is_guessed} if setup.time else {}
     return [way for way in is_sure if is_sure[way] or _shows(way, summary, setup, metric, models)]
 
@@ -48,3 +51,13 @@ def _shows(way: str, summary: Summary, setup: Setup, metric: Metric, models: Seq
         p_values.append(ndtr(-(variance.autocorrelation(left_out) + 1 / count) * np.sqrt(count)))
     valid = np.array(p_values)[:, within.variance > 0]
     return bool((valid < LEVEL / max(valid.size, 1)).any())
+
+
+def outlasts_horizon(resampling: Resampling, metric: Metric, pair: Pair) -> bool:
+    """Whether a lag that is chosen from the data gives a clearly larger variance than --horizon does."""
+    tested = METRICS[metric.tested_as or metric.key]
+    if not (found := at_horizon(resampling, tested, pair)):
+        return False
+    spread = resampling.spread((resampling.overall(tested, pair[0]) - resampling.overall(tested, pair[1]))[:, None])
+    ratio = spread.variance[0] / found[0]
+    return bool(ratio > 1.5 and fdtrc(spread.freedom[0], found[1], ratio) < LEVEL)

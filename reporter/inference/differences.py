@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from reporter.comparison import Difference, Outcome
 from reporter.inference.distributions import Test
-from reporter.inference.guards import guarded
+from reporter.inference.guards import Guarded, guarded
 from reporter.inference.paired import Pair, paired_tests
 from reporter.inference.resampling import Resampling
 from reporter.metrics import Metric
@@ -18,7 +18,7 @@ from reporter.metrics import Metric
 class Tested:
     row: Difference  # without the test's figures
     test: Test | None  # as its authors have it
-    deciding: Test | None  # the same, or wider
+    deciding: Guarded | None  # the same, or wider
     can_decide: bool = True
 
 
@@ -29,9 +29,9 @@ def run_tests(
     for (a, b), test in zip(pairs, paired_tests(resampling, metric, pairs), strict=True):
         pooled = float(resampling.overall(metric, a)[0] - resampling.overall(metric, b)[0])
         gap = test.difference if test else pooled
-        deciding, reason = guarded(resampling, metric, (a, b), test) if test else (None, None)
+        deciding = guarded(resampling, metric, (a, b), test) if test else None
         row = Difference(names[a], names[b], metric.key, segment, level, None if np.isnan(gap) else gap)
-        row = replace(row, caution=reason.template if reason else None)
+        row = replace(row, caution=deciding.reason.template if deciding and deciding.reason else None)
         tested.append(Tested(row, test, deciding, can_decide=not gap * pooled < 0))  # folds may order them otherwise
     return tested
 
@@ -52,12 +52,12 @@ def adjust(family: Sequence[Tested], metric: Metric, confidence: float, margin: 
         low, high = test.interval(alpha)
         return min(max(low, -widest), widest), min(max(high, -widest), widest)
 
-    p_values = [deciding.p_value for _, deciding in tests.values()]
+    p_values = [deciding.against_zero.p_value for _, deciding in tests.values()]
     for (place, (test, deciding)), p, adjusted in zip(tests.items(), p_values, holm(p_values), strict=True):
         low, high = interval(test, alpha)
-        wide = interval(deciding, alpha * p / adjusted if p > 1e-300 else alpha / len(tests))
+        wide = interval(deciding.against_zero, alpha * p / adjusted if p > 1e-300 else alpha / len(tests))
         # Holm's steps relax only for differences from 0. Against a margin, every comparison counts.
-        joint = interval(deciding, alpha / len(tests)) if margin is not None else None
+        joint = interval(deciding.against_margin, alpha / len(tests)) if margin is not None else None
         outcome: Outcome = "undecided"
         if margin is not None and joint and -margin < joint[0] and joint[1] < margin:
             outcome = "equivalent"
@@ -74,7 +74,7 @@ def adjust(family: Sequence[Tested], metric: Metric, confidence: float, margin: 
             outcome=outcome if family[place].can_decide else "undecided",
             low_adjusted=wide[0],
             high_adjusted=wide[1],
-            detectable=min(deciding.detectable(alpha / len(tests)), widest),
+            detectable=min(deciding.against_zero.detectable(alpha / len(tests)), widest),
             low_joint=joint[0] if joint else None,
             high_joint=joint[1] if joint else None,
         )

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.special import fdtrc
 
 from reporter.inference import variance
 from reporter.inference.distributions import Test, TTest
@@ -28,6 +28,14 @@ class Case:
     metric: Metric  # the one that is tested
     pair: Pair
     gaps: Array  # the difference, and then without each group
+
+    @cached_property
+    def skewness(self) -> float:
+        """Rows of label metrics are bounded, and their tests allow for few disagreements."""
+        groups = self.resampling.groups
+        left_out = self.left_out(max(groups, key=lambda way: len(groups[way])))
+        is_shown = self.metric.family != "counts" and len(left_out) >= ENOUGH_CLUSTERS
+        return float(variance.skewness(left_out)[0]) if is_shown else 0.0
 
     def left_out(self, way: str) -> Array:
         return self.resampling.by_way(self.gaps[:, None])[way]
@@ -56,11 +64,11 @@ def heavy_negatives(test: TTest, case: Case) -> TTest | None:
 def few_rows_decide(test: TTest, case: Case) -> TTest | None:
     """Where a few rows weigh against the difference, a sample that holds fewer of them than usual shows both a
     larger difference and a smaller variance."""
-    if case.metric.family == "counts":  # their rows are bounded, and their tests allow for few disagreements
-        return None
-    left_out = case.left_out(next(iter(case.resampling.ways), "rows"))
-    against = -np.sign(case.gaps[0]) * variance.skewness(left_out)[0]
-    widening = 1 + PER_SKEWNESS * (against - HARMLESS_SKEWNESS)
+    return _for_skewness(test, -np.sign(case.gaps[0]) * case.skewness)
+
+
+def _for_skewness(test: TTest, skewness: float) -> TTest | None:
+    widening = 1 + PER_SKEWNESS * (skewness - HARMLESS_SKEWNESS)
     return replace(test, error=test.error * widening) if widening > 1.25 else None
 
 
@@ -75,40 +83,36 @@ def few_clusters(test: TTest, case: Case) -> TTest | None:
 def long_memory(test: TTest, case: Case) -> TTest | None:
     """The cosines are never fewer than four, though a short series that drifts would need that."""
     if not case.resampling.is_serial or at_horizon(case.resampling, case.metric, case.pair):
-        return None
+        return None  # a horizon is the user's word on the memory
     left_out = case.left_out("time")
     wanted = float(variance.cosines_wanted(left_out)[0])
     is_shown = variance.autocorrelation(left_out)[0] * np.sqrt(len(left_out)) > 2
     return replace(test, freedom=min(test.freedom, 2)) if wanted < 2 and is_shown else None
 
 
-def beyond_the_horizon(test: TTest, case: Case) -> TTest | None:
-    if not (found := at_horizon(case.resampling, case.metric, case.pair)):
-        return None
-    spread = variance.serial(case.left_out("time"))
-    ratio, freedom = spread.variance[0] / found[0], spread.freedom[0]
-    is_larger = fdtrc(freedom, found[1], ratio) < 0.05
-    return replace(test, error=test.error * np.sqrt(ratio), freedom=freedom) if is_larger else None
-
-
 GUARDS: list[tuple[Callable[[TTest, Case], TTest | None], Phrase]] = [
     (few_of_a_class, phrase("a class has under 20 rows")),
-    (beyond_the_horizon, phrase("the errors are correlated beyond the horizon")),
     (long_memory, phrase("the series is short for its memory, or drifts")),
-    (few_clusters, phrase("the clusters are few, or one holds most rows")),
     (heavy_negatives, phrase("one negative row weighs as much as many positive ones")),
     (few_rows_decide, phrase("a few rows weigh heavily against the difference")),
+    (few_clusters, phrase("the clusters are few, or one holds most rows")),
 ]
 
 
-def guarded(resampling: Resampling, metric: Metric, pair: Pair, test: Test) -> tuple[Test, Phrase | None]:
-    """The test that decides, and the first reason for which it is wider."""
+@dataclass(frozen=True)
+class Guarded:
+    against_zero: Test
+    against_margin: Test  # rare large losses also hide how far the difference could go in its own direction
+    reason: Phrase | None = None
+
+
+def guarded(resampling: Resampling, metric: Metric, pair: Pair, test: Test) -> Guarded:
     if not isinstance(test, TTest) or not test.difference:
-        return test, None
+        return Guarded(test, test)
     tested, reasons = METRICS[metric.tested_as or metric.key], []
     case = Case(resampling, tested, pair, resampling.overall(tested, pair[0]) - resampling.overall(tested, pair[1]))
     for guard, reason in GUARDS:
         if wider := guard(test, case):
             test = wider
             reasons.append(reason)
-    return test, next(iter(reasons), None)
+    return Guarded(test, _for_skewness(test, np.sign(case.gaps[0]) * case.skewness) or test, next(iter(reasons), None))

@@ -10,11 +10,9 @@ from reporter.summaries.sums import map_arrays
 
 
 def skill_metric(primary: Metric) -> Metric:
-    """A constant can be best on a metric of one class, such as recall, and has no correlation or median."""
+    """A constant can be best on a metric of one class, such as recall."""
     if primary.family == "counts":
         return METRICS["balanced_accuracy"] if primary.per_class else primary
-    if primary.family == "errors":
-        return primary if primary.tested_as else METRICS["rmse"]
     return METRICS["brier"] if primary.family == "calibration" else primary
 
 

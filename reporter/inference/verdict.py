@@ -1,5 +1,6 @@
 """The answer to the reviewer's question, in a few sentences."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ class Evidence:
     champion: str | None
     backwards: Sequence[str]  # models whose AUC is clearly under 0.5
     unskilled: Sequence[str]  # models that are not shown to beat the baseline
+    is_horizon_short: bool
     models: int
     rows: int
     confidence: float
@@ -78,9 +80,12 @@ def _words(e: Evidence, rivals: list[Difference], main: Difference | None) -> Ph
         first = _against_champion(e, subject, main, [row for row in rivals if row is not main])
     else:
         first = _among_all(e, subject, rivals)
-    caution = (
-        phrase("The interval is widened, because {reason}.", reason=phrase(main.caution)) if main.caution else None
-    )
+    caution = phrase("The interval is wide, because {reason}.", reason=phrase(main.caution)) if main.caution else None
+    if e.is_horizon_short:
+        caution = phrase(
+            "Do not rely on this: the errors are correlated beyond --horizon, so the interval is too narrow. "
+            "Leave that option out."
+        )
     return sentences(first, caution)
 
 
@@ -119,7 +124,10 @@ def _lead(e: Evidence, row: Difference) -> Phrase:
     if None in ends:
         return phrase("{value}", value=e.figure(lead))
     low, high = sorted(e.metric.direction * (end or 0) + 0.0 for end in ends)
-    return _with_interval(e, lead, low, high)
+    if math.isclose(high - low, (row.high or 0) - (row.low or 0)):
+        return _with_interval(e, lead, low, high)
+    shown = {"value": e.figure(lead), "low": e.figure(low), "high": e.figure(high)}
+    return phrase("{value} (adjusted {level} interval {low} to {high})", level=figures.level(e.confidence), **shown)
 
 
 def _names(rows: Sequence[Difference]) -> str | Phrase:
@@ -168,7 +176,10 @@ def _among_all(e: Evidence, subject: Subject, rivals: list[Difference]) -> Phras
                 **subject,
             )
         first = sentences(first, lead if main.detectable != 0 else None)
-        return sentences(first, _undecided(e, subject, main) if main is undecided[0] else None)
+        if main is not undecided[0]:
+            subject |= {"next": undecided[0].reference, "lead": _lead(e, undecided[0])}
+            first = sentences(first, phrase("It leads {next} by {lead}.", **subject))
+        return sentences(first, _undecided(e, subject, undecided[0]))
     if equivalent:
         first = phrase(
             "{leader} is equivalent to {others} on {metric}, within the margin of {margin}.",

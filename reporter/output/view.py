@@ -147,7 +147,19 @@ class View:
         """With enough digits that a value just under the limit is not shown as on it."""
         _, said = self._, []
         for each in self.result.requirements:
-            if each.met:
+            if each.rule.rstrip().lower().endswith(("better", "worse")):
+                about = {
+                    "rule": each.rule,
+                    "value": figures.number(each.value, figures.decimals_for([each.value], 3), sign=True),
+                }
+                text = _("Requirement NOT met: {rule} (at worst {value} from the champion).", **about)
+                if each.met:
+                    text = _("Requirement met: {rule} (at worst {value} from the champion).", **about)
+                elif each.value is None:
+                    text = _(
+                        "Requirement NOT met: {rule} (no valid comparison; see the verdict and findings).", **about
+                    )
+            elif each.met:
                 text = _("Requirement met: {rule} (value {value}).", rule=each.rule, value=figures.number(each.value))
             else:
                 value = figures.number(each.value, figures.decimals_for([each.value], 6))

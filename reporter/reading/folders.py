@@ -19,6 +19,8 @@ def model_files(folder: Path, hints: Hints) -> list[Path]:
     inside = [path for path in data_files(folder) if path.suffix.lower() not in _NOT_DATA]
     if any("=" in str(path.parent) or _PART.fullmatch(path.name) for path in inside):
         return []
+    if names.name_samples([path.stem for path in inside]):
+        return []
     # Beside several files of one format, a lone `metrics.json` is something else.
     formats = Counter(path.suffix for path in inside)
     files = [folder / path for path in inside if formats[path.suffix] > 1 or max(formats.values()) == 1]

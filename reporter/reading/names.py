@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -70,24 +70,26 @@ _TIMES = [
     ),
 ]
 _FOLDS = _any_of(r"(k|cv|outer|test|val)?_?fold(_?(id|index|idx|no|num|number))? resample cv(_?split)?")
-_RUNS = _any_of(r"(rep(eat|etition|licate)?|run|trial|iter(ation)?)(_?(id|index|idx|no))? (random_?)?seed random_state")
+_RUNS = _any_of(
+    r"(rep(eat|etition|licate)?|run|trial|iter(ation)?|boot(strap)?)(_?(id|index|idx|no))? (random_?)?seed random_state"
+)
 _BOOKKEEPING = _any_of(
     "split set sample partition usage (sample_|case_)?weights? hour cutoff exposure is_?(train|test|valid|holdout).* "
     "notes? remarks? comments? name description memo 備考 (model|experiment|wflow)_?id"
 )
-_SAMPLE = _any_of("(data_?)?(split|set|sample|partition|subset)(_?(type|name|flag))? usage partind")
+_SAMPLE = _any_of("(data_?)?(split|set|sample|partition|subset)(_?(type|name|flag))? usage partind train_?(or_)?test")
 _SAMPLE_KINDS: dict[SampleKind, re.Pattern[str]] = {
     "training": _any_of(
-        "train(ed|ing)? trn tr development develop estimation build fit(ting)? insample learn(ing)? modell?ing "
-        "entrenamiento treino treinamento apprentissage entra[iî]nement e[gğ]itim latih (学習|訓練|训练|학습|обуч).*"
+        "train(ed|ing)? trn tr development develop estimation build fit(ting)? insample analysis learn(ing)? "
+        "modell?ing entrenamiento treino treinamento apprentissage entra[iî]nement e[gğ]itim latih (学習|訓練|训练|학습|обуч).*"
     ),
     "tuning": _any_of(
         "val(id|idate|idation|idaci[oó]n|a[cç][aã]o|idasi)? vld tun(e|ing) dev calibration (検証|验证|검증|валид).*"
     ),
     "later": _any_of("oot.* outoftime(test|validation)? ootv backtest"),
     "test": _any_of(
-        "test(ed|ing|e)? tst te h[oe]ldout eval(uation)? oos outofsample oof external unseen intime(test|validation)? "
-        "prueba uji (テスト|評価|测试|테스트|тест).*"
+        "test(ed|ing|e)? tst te h[oe]ldout eval(uation)? oos outofsample oof assessment "
+        "external unseen intime(test|validation)? prueba uji (テスト|評価|测试|테스트|тест).*"
     ),
 }
 _WEIGHT = _any_of("(sample|sampling|case|row|obs|instance|survey)_?(weights?|wg?t)")
@@ -221,15 +223,25 @@ def is_sample(name: str) -> bool:
 
 def sample_kind(level: str) -> SampleKind | None:
     """Of a value such as `1_Training` or `Out-of-time sample`."""
-    own = "".join(word for word in words(level) if not word.isdigit())
+    own = "".join(word for word in words(level) if not word.isdigit() and word not in ("x", "y", "df", "csv"))
     own = re.sub("(data)?(set|split|sample|data|rows)$", "", own) if own not in ("insample", "outofsample") else own
     return next((kind for kind, pattern in _SAMPLE_KINDS.items() if pattern.fullmatch(own)), None)
 
 
 def flagged_sample(name: str) -> SampleKind | None:
     """The sample that a flag such as `is_test` marks."""
-    found = re.fullmatch(r"(?:is|in)_?(.+)|(.+)_(?:flag|ind)|(train|test|holdout|oot)", _snake(name))
+    alone = "train|training|test|holdout|oot|in_?sample|out_of_sample"
+    found = re.fullmatch(
+        rf"({alone})(?:_set|_sample)?|(?:is|in|used_for|used_in)_?(.+)|(.+)_(?:flag|ind)", _snake(name)
+    )
     return sample_kind(found[found.lastindex or 0]) if found else None
+
+
+def name_samples(stems: Sequence[str]) -> bool:
+    """Whether files such as `train` and `test`, or `gbm_train` and `gbm_oot`, are samples of one table."""
+    kinds = [{sample_kind(word) for word in words(stem)} - {None} for stem in stems]
+    rests = {tuple(word for word in words(stem) if not sample_kind(word)) for stem in stems}
+    return all(kinds) and len(rests) == 1 and {"training"} in kinds and any(each != {"training"} for each in kinds)
 
 
 def is_weight(name: str) -> bool:

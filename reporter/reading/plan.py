@@ -139,6 +139,7 @@ class Plan:
     readings: tuple[Reading, ...] = ()
     time: Time | None = None
     levels: tuple[Levels, ...] = ()  # the samples first, if there are any
+    seen: tuple[Levels, ...] = ()  # further columns that mark samples; a judged row must be judged by each
     resamples: Resamples | None = None
     fit_levels: tuple[Levels, ...] = ()  # runs, then folds, where each fit has rows enough for figures of its own
 

@@ -111,6 +111,13 @@ def open_sources(
     if not items:
         raise InputError("There is nothing to compare. Name at least one file of predictions.")
     check_model_count(len(items))
+    if all(is_path(data) and not name for name, data in items) and names.name_samples(
+        [_path_of(d)[-1] for _, d in items]
+    ):
+        raise InputError(
+            "The files are named as samples, but each file would be read as other models. Give only the test file, or "
+            "put them in a folder of their own and give that. If they are models, name each: NAME=FILE."
+        )
     if truth is not None:
         sources.append(Source(opener(truth, "truth", hints), predicts=False, holds_truth=True))
     if arrays:

@@ -43,3 +43,11 @@ def test_an_aggregated_table_is_asked_about_and_a_feature_is_not():
 def test_a_count_is_a_whole_number(cell):
     with pytest.raises(reporter.InputError, match="is no count"):
         reporter.compare(predictions("binary", 4).assign(n=[1, 2, 3, cell]), count="n")
+
+
+@pytest.mark.parametrize("more", [{"fold": np.arange(120) % 30}, {"store_id": np.arange(120)}])
+def test_folds_and_ids_count_the_cases(more):
+    table, written = both("regression", 8, **more)
+    assert reporter.compare(table, count="n").verdict.low == pytest.approx(
+        reporter.compare(written).verdict.low, rel=0.02
+    )

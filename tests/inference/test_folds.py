@@ -115,3 +115,9 @@ def test_runs_with_names_may_be_models():
     table = predictions("regression").assign(id=range(300)).melt(["id", "actual"], var_name="run", value_name="pred")
     with pytest.raises(reporter.InputError, match="--model-column"):
         reporter.compare(table)
+
+
+def test_a_short_seed_is_a_run_and_a_feature_called_run_is_none():
+    seeds = cross_validated(folds=1).drop(columns=["fold", "id"]).rename(columns={"repeat": "seed"})[:-70]
+    assert "folds" in codes(reporter.compare(seeds).notices)
+    assert codes(reporter.compare(predictions("regression").assign(run=1 * (np.arange(300) < 148))).notices) == []

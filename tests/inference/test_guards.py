@@ -14,7 +14,6 @@ from tests.data import predictions
         ("100 claims in 2,000 rows", "a few rows weigh heavily"),
         ("average precision, negatives of weight 50", "one negative row weighs"),
         ("10 positives", "a class has under 20 rows"),
-        ("the same with `--horizon 1`", "beyond the horizon"),
     ],
 )
 def test_the_verdict_is_wider_and_says_why(setting, reason):
@@ -28,7 +27,7 @@ def test_the_verdict_is_wider_and_says_why(setting, reason):
 
 def test_a_drift_and_few_clusters_are_named():
     table = predictions("regression", 120).assign(tick=range(120), shop=np.arange(120) % 6)
-    drifting = table.assign(b_pred=table.b_pred + table.tick / 30)
+    drifting = table.assign(b_pred=table.actual + table.tick / 40)
     assert "drifts" in reporter.compare(drifting, time="tick").verdict.text
     assert "clusters are few" in reporter.compare(table, cluster="shop").verdict.text
 
@@ -36,3 +35,9 @@ def test_a_drift_and_few_clusters_are_named():
 @pytest.mark.parametrize("task", ["binary", "regression"])
 def test_ordinary_rows_need_no_guard(task):
     assert not any(reporter.compare(predictions(task, 1000, seed=seed)).pairs.caution.any() for seed in range(5))
+
+
+@pytest.mark.parametrize(("horizon", "is_short"), [(1, True), (20, False)])
+def test_a_horizon_is_obeyed_but_doubted(horizon, is_short):
+    table, options = designs.long_memory(np.random.default_rng(0), False, horizon)
+    assert ("Do not rely on this" in reporter.compare(table, **options).verdict.text) == is_short

@@ -155,3 +155,19 @@ def test_a_certain_but_tiny_lead_points_to_the_margin():
     table = table.assign(b_pred=table.actual + 1.001 * (table.a_pred - table.actual))
     assert "--margin" in reporter.compare(table).verdict.text
     assert "--margin" not in reporter.compare(predictions("regression", 2000)).verdict.text
+
+
+def test_no_gate_is_passed_against_a_champion_that_is_backwards():
+    table = predictions("binary", 1000)
+    assert not reporter.compare(table.assign(a_prob=1 - table.a_prob), champion="a", require="b:better").passed
+
+
+def test_rare_large_errors_do_not_pass_for_not_worse():
+    passed = 0
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        actual, error = random.normal(100, 30, 1000), np.abs(random.normal(size=1000))
+        models = {"old": actual + error, "new": actual + error + 0.1 * random.lognormal(-2, 2, 1000)}
+        options = {"metric": "mae", "champion": "old", "margin": 0.1, "require": "new:not-worse"}
+        passed += reporter.compare(models, actual=actual, **options).passed
+    assert passed <= 2

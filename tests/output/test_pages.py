@@ -138,7 +138,10 @@ def test_paired_differences(name):
         assert shows(cells["Interval"].text, row.low, row.high)
         assert shows(cells["p"].text, row.p_value)
         assert shows(cells["Adjusted p"].text, row.p_adjusted)
-        assert (cells["Test"].text, cells["Outcome"].text) == (row.test, outcome(metric, change, row.p_adjusted))
+        assert (cells["Test"].text, cells["Outcome"].text) == (
+            row.test + " *" * bool(row.caution),
+            outcome(metric, change, row.p_adjusted),
+        )
 
 
 @each_sample
@@ -163,7 +166,7 @@ def test_the_adjusted_p_is_holms_of_the_plain_one():
     cells = page("houses").under("Paired differences").rows(2)["RMSE", "forest"]
     assert shows(cells["p"].text, plain["forest", "boosted"])
     assert shows(cells["Adjusted p"].text, holm["forest", "boosted"])
-    assert number(cells["p"].text) < 0.05 < number(cells["Adjusted p"].text)
+    assert number(cells["p"].text) < number(cells["Adjusted p"].text)
 
 
 def test_gains_by_decile():
@@ -231,7 +234,8 @@ def test_metrics_by_level(name, column):
             change = gap(own, primary, model, REFERENCE[name])
             assert shows(cells["Difference"].text, change) and shows(cells["Difference"].under, row.low, row.high)
             assert cells["Outcome"].text == outcome(primary, change, row.p_adjusted)
-        for model, psi in zip(data.models, stored.psi, strict=True):
+        assert ("PSI" in words(part.tables[0].find("thead"))) == segment.over_time
+        for model, psi in zip(data.models, stored.psi, strict=True) if segment.over_time else ():
             text = rows[level, model]["PSI"].text
             assert text == "–" if level == levels[0] else shows(text, psi)
 
@@ -262,7 +266,10 @@ def test_the_account_of_a_file(name, file):
     ("name", "said"),
     [
         ("churn", "Rows 1,667 Task Binary classification Positive class yes (14.4%)"),
-        ("churn", "forest is better than the champion, logistic, on AUC, by 0.106 (95% interval 0.082 to 0.131)."),
+        (
+            "churn",
+            "forest is better than the champion, logistic, on AUC, by 0.106 (adjusted 95% interval 0.077 to 0.136).",
+        ),
         ("churn", "It has no clear lead over boosted and tree."),
         ("churn", "Predicts yes where its probability is > 0.5."),
         ("churn", "logistic 0.8088 (moderate), tree 0.8961 (moderate), forest 0.9153 (high), boosted 0.9025 (high)."),

@@ -98,3 +98,41 @@ def test_psi_is_only_between_samples_and_over_time():
     table = marked("split", ["train", "test"]).assign(grade=lambda t: np.where(t.a_prob > 0.5, "A", "B"))
     samples, grades = reporter.compare(table, segment="grade").comparison.segments
     assert (samples.levels[1].psi[0] > 0, grades.levels[1].psi) == (True, [None, None])
+
+
+def test_a_row_that_any_model_trained_on_is_not_judged():
+    table = predictions("binary", 600).assign(id=range(600))
+    splits = {"a": ["train", "test"] * 300, "b": ["train", "test", "test"] * 200}
+    files = {m: table[["id", "actual", f"{m}_prob"]].assign(set=splits[m]) for m in "ab"}
+    expected = overall(reporter.compare(table[(table.id % 2 > 0) & (table.id % 3 > 0)]))
+    for data in (files, dict(reversed(files.items())), table.assign(a_split=splits["a"], b_split=splits["b"])):
+        result = reporter.compare(data)
+        assert (overall(result), "marks as training" in result.notices[-1].text) == (close(expected), True)
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows"),
+    [
+        ({"is_train": [1, 0, 0], "sample": ["in_time", "in_time", "oot"]}, 400),
+        ({"is_test": [0, 1, 0], "is_oot": [0, 0, 1], "is_train": [1, 0, 0]}, 400),
+        ({"is_train": [1, 0, 0], "is_valid": [0, 1, 0]}, 200),
+        ({"is_train": [1, 0], "is_valid": [0, 1]}, 300),
+        ({"in_sample": ["Y", "Y", "N"]}, 200),
+        ({"used_for_training": ["yes", "no"]}, 300),
+        ({"source": ["X_train", "X_test"]}, 300),
+        ({"test": ["pos", "neg"]}, 600),
+    ],
+)
+def test_other_markers(columns, rows):
+    table = predictions("binary", 600).assign(**{name: np.resize(levels, 600) for name, levels in columns.items()})
+    assert reporter.compare(table).comparison.rows == rows
+
+
+def test_a_file_per_sample():
+    table = predictions("binary", 600).assign(id=range(600))
+    Path("scored").mkdir()
+    table[:400].to_csv("scored/train.csv", index=False)
+    table[400:].to_csv("scored/test.csv", index=False)
+    assert overall(reporter.compare("scored")) == close(overall(reporter.compare(table[400:])))
+    with pytest.raises(reporter.InputError, match="named as samples"):
+        reporter.compare(["scored/train.csv", "scored/test.csv"])

@@ -152,7 +152,7 @@ def ranking_changes(facts: Facts) -> Phrase | None:
             continue
         pair = result.models.index(other), result.models.index(leader)
         (tested,) = run_tests(facts.resampling, METRICS[key], [pair])
-        if tested.can_decide and tested.deciding and tested.deciding.p_value < alpha:
+        if tested.can_decide and tested.deciding and tested.deciding.against_zero.p_value < alpha:
             return phrase(
                 "The leader depends on the metric: on {metric} it is {other} ({value}), not {leader} ({own}).",
                 metric=METRICS[key].title,

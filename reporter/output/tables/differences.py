@@ -39,9 +39,7 @@ def differences(view: View) -> Table | None:
     )
     cautions = {row.caution: None for key in view.result.headline for row in view.differences(key) if row.caution}
     reasons = [phrase(each) for each in cautions]
-    notes = (
-        [_("* The adjusted p-value is raised, because {reason}.", reason=enumeration(reasons, 5))] if reasons else []
-    )
+    notes = [_("* The outcome is a cautious one, because {reason}.", reason=enumeration(reasons, 5))] if reasons else []
     return Table(_("Paired differences"), columns, rows, caption, 2, notes=notes)
 
 

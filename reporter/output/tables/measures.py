@@ -59,8 +59,8 @@ def by_sample(view: View) -> Table | None:
         labels = [text(level.name), text(_("yes") if level.is_judged else _("no")), Cell(f"{level.rows:,}", level.rows)]
         rows.append(Row([*labels, *cells], style="" if level.is_judged else "baseline"))
     title = _("{metric} by {column}", metric=view.name(view.primary), column=samples.column)
-    caption = _("{metric} in each sample. All else on this page is of the judged rows.", metric=view.name(view.primary))
-    return Table(title, [samples.column, _("Judged"), _("Rows"), *result.models], rows, caption, 3)
+    caption = _("All other figures on this page are of the judged rows.")
+    return Table(title, [title, _("Judged"), _("Rows"), *result.models], rows, caption, 3)
 
 
 def alteryx_keys(view: View) -> list[str]:

@@ -20,6 +20,13 @@ def _reasons(counts: RowCounts) -> list[Phrase]:
     reasons = [
         (counts.filtered, phrase("{rows} that --where does not keep", rows=rows_phrase(counts.filtered))),
         (counts.unjudged, phrase("{rows} of samples that are not judged", rows=rows_phrase(counts.unjudged))),
+        (
+            counts.contested,
+            phrase(
+                "{rows} that another column or file marks as training or tuning rows",
+                rows=rows_phrase(counts.contested),
+            ),
+        ),
         (counts.no_truth, phrase("{rows} with no true value", rows=rows_phrase(counts.no_truth))),
         (counts.lacking, phrase("{rows} that some model lacks", rows=rows_phrase(counts.lacking))),
         (counts.weightless, phrase("{rows} of weight 0", rows=rows_phrase(counts.weightless))),
@@ -31,6 +38,8 @@ def check_attrition(attrition: Attrition, plan: Plan, sources: list[Source], opt
     used, lacking, weightless = attrition.rows.used, attrition.rows.lacking, attrition.rows.weightless
     lacked = [(each, count) for each, count in zip(plan.readings, attrition.lacked_by_model, strict=True) if count]
     with_truth = used + lacking + weightless
+    if not with_truth and attrition.rows.contested:
+        raise InputError("The columns that mark samples leave no row unseen by all models. Choose one with --sample.")
     if not with_truth and attrition.rows.unjudged:
         raise InputError("No row of the samples that are judged has a true value. Check --judge-on and any --where.")
     if not with_truth:

@@ -43,6 +43,7 @@ class RowCounts:
     weightless: int
     filtered: int
     unjudged: int  # of samples such as the training rows
+    contested: int  # judged by one column, and seen by another
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Decoder:
         plan = self.plan
         own = [*plan.having(Role.ACTUAL), *plan.having(Role.WEIGHT)[:1], *plan.distinct(Role.CLUSTER)]
         own += plan.having(Role.COUNT)[:1]
-        own += [each.of for each in (*plan.levels, *plan.fit_levels, plan.time) if each]
+        own += [each.of for each in (*plan.levels, *plan.seen, *plan.fit_levels, plan.time) if each]
         models = [each for each in plan.readings if each.source == source]
         columns = [name for each in models for name in (*each.scores, each.label, each.rival) if name]
         columns += [each.column for each in own if each.source == source]
@@ -73,7 +74,11 @@ class Decoder:
         rows = _JoinedRows(self, columns)
         filtered = rows.filter()
         actual = rows.actual()
-        has_truth, is_judged = _is_filled(actual), rows.is_judged()
+        is_judged, is_contested = rows.is_judged(self.plan.samples), np.zeros(len(actual), bool)
+        for agrees in (rows.is_judged(each) for each in self.plan.seen):
+            if agrees is not None:
+                is_contested |= ~agrees if is_judged is None else ~agrees & is_judged
+        has_truth = _is_filled(actual) & ~is_contested
         is_wanted = has_truth if is_judged is None else has_truth & is_judged
         scores, labels, lacked = [], [], []
         usable = has_truth.copy()
@@ -97,7 +102,8 @@ class Decoder:
             every = np.ones(len(keep), bool) if present is None else present
             judged = every if is_judged is None else every & is_judged
             kept, whole, true, own = (int(np.count_nonzero(mask & judged)) for mask in (keep, usable, has_truth, every))
-            return RowCounts(kept, own - true, true - whole, whole - kept, filtered, int(np.count_nonzero(every)) - own)
+            unjudged, contested = int(np.count_nonzero(every)) - own, int(np.count_nonzero(is_contested & every))
+            return RowCounts(kept, own - true - contested, true - whole, whole - kept, filtered, unjudged, contested)
 
         by_source = [counted(rows.present(source), count) for source, count in enumerate(filtered)]
         attrition = Attrition(counted(None, max(filtered)), by_source, lacked)
@@ -268,9 +274,8 @@ class _JoinedRows:
             self.refuse_any(_place(time.of), keep & ~is_known, "is no time. Give every row one.")
         return (edges_passed(time.steps, np.where(is_known, times, time.steps[0])) - 1).astype(np.int32)
 
-    def is_judged(self) -> Array | None:
+    def is_judged(self, samples: Levels | None) -> Array | None:
         """A row that the samples' table lacks counts as judged, so that it is missed."""
-        samples = self.plan.samples
         if samples is None or len(samples.split.judged) == len(samples.split.levels):
             return None
         is_judged, present = np.isin(self.level(samples, None), samples.split.judged), self.present(samples.of.source)

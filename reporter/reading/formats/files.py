@@ -16,6 +16,7 @@ from reporter.reading.formats.delimited import read_delimited
 from reporter.reading.formats.foreign import read_foreign
 from reporter.reading.formats.grid import HEAD_ROWS, Hints, head_of
 from reporter.reading.formats.records import read_json
+from reporter.reading.names import name_samples, sample_kind, words
 from reporter.reading.table import cells
 from reporter.reading.table.base import Origin
 from reporter.reading.table.cells import Column
@@ -117,6 +118,9 @@ def _read_folder(folder: Path, hints: Hints) -> LocalTable:
         )
     parts = [read_path(folder / path, hints) for path in paths]
     fixed = [dict(unquote(step).split("=", 1) for step in path.parts[:-1] if "=" in step) for path in paths]
+    if name_samples([path.stem for path in paths]) and "sample" not in parts[0].columns:
+        for path, values in zip(paths, fixed, strict=True):
+            values["sample"] = next(filter(sample_kind, words(path.stem)))
     for part, values in zip(parts, fixed, strict=True):
         if {*part.columns, *values} != {*parts[0].columns, *fixed[0]}:
             raise InputError(f"In {folder}, {part.name} and {parts[0].name} have different columns. Save them alike.")

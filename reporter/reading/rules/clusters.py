@@ -21,8 +21,8 @@ def clusters(plan: Plan, sources: list[Source], options: Options) -> Plan:
     counts = {place: count for place, count in repeating_ids(plan, sources, options).items() if count > 2}
     enough = sorted((place for place in counts if counts[place] >= ENOUGH_CLUSTERS), key=counts.__getitem__)
     few = sorted(counts.keys() - enough, key=lambda place: (-counts[place], place))
-    crossed = (place for place in enough[1:] if not _lies_within(sources, place, enough[0]))
-    chosen = [*enough[:1], *filter(None, [next(crossed, None)]), *few][:2]
+    crossed = [place for place in enough[1:] if not _lies_within(sources, place, enough[0])]
+    chosen = [*enough[:1], *crossed, *few][:2]
     return plan.assign(Assignment(*place, Role.CLUSTER, phrase("it is an id that repeats")) for place in chosen)
 
 
@@ -40,7 +40,12 @@ def repeating_ids(plan: Plan, sources: list[Source], options: Options) -> dict[P
         table = judged_rows(plan, sources, number)
         rows, distinct = table.distinct(column)
         is_fold = distinct < rows and all(map(names.is_fold, table.sample(column).texts[:20]))
-        if 1 < distinct < rows and not is_fold and (is_id or _labels_records(plan, table, number, column)):
+        if (
+            distinct > 1
+            and (distinct < rows or (is_id and options.count))
+            and not is_fold
+            and (is_id or _labels_records(plan, table, number, column))
+        ):
             counts[number, column] = distinct
     return counts
 

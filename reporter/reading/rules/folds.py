@@ -35,7 +35,8 @@ def folds_and_runs(plan: Plan, sources: list[Source], options: Options) -> Plan:
     first_run = _first_level(table, run)
     fits = runs * (first_run.distinct(fold.column)[1] if fold else 1)
     repeats = _repeats_by_id(plan, sources, options, table, _first_level(first_run, fold))
-    levels = _levels(plan, sources, parts, options) if table.rows >= FEWEST_ROWS_OF_A_FIT * fits else ()
+    cases = [sources[own.source].table.profile(own.column).total for own in plan.having(Role.COUNT)] or [table.rows]
+    levels = _levels(plan, sources, parts, options) if cases[0] >= FEWEST_ROWS_OF_A_FIT * fits else ()
     resamples = Resamples(
         fold=fold.column if fold else None,
         run=run.column if run else None,
@@ -58,7 +59,7 @@ def _levels(plan: Plan, sources: list[Source], parts: list[Assignment], options:
 
 
 def _guess(plan: Plan, sources: list[Source], role: Role) -> list[Assignment]:
-    """By name, or by values such as `Fold01`. Runs repeat one design, so they are of one size."""
+    """By name, or by values such as `Fold01`. A `run` or `trial` may be a feature, unless all are of one size."""
     taken = {names.squashed(each.column) for each in plan.having(Role.FOLD, Role.RUN, Role.SAMPLE)}
     for number, source in enumerate(sources):
         shared = [each.column for each in plan.having(Role.ID, Role.SEGMENT, source=number)]
@@ -66,8 +67,10 @@ def _guess(plan: Plan, sources: list[Source], role: Role) -> list[Assignment]:
             if _suggests(source.table, column) != role:
                 continue
             counts = judged_rows(plan, sources, number).profile(column).counts
-            is_even = counts is not None and max(counts.values(), default=0) <= 1.1 * min(counts.values(), default=0)
-            if (counts is None or len(counts) > 1) and (role == Role.FOLD or is_even):
+            is_even = counts is not None and len(set(counts.values())) == 1
+            if (counts is None or len(counts) > 1) and (
+                role == Role.FOLD or is_even or re.search("(?i)seed|repe|random", column)
+            ):
                 return [Assignment(number, column, role, phrase("its name or its values say so"))]
     return []
 

@@ -121,7 +121,7 @@ def is_rescaling(column: Sample, other: Sample) -> bool:
     own, theirs = column.numbers[both], other.numbers[both]
     if len(own) < 20 or not own.std() * theirs.std() > 0:
         return False
-    return bool(not 0.2 < own.std() / theirs.std() < 5 and np.corrcoef(own, theirs)[0, 1] > 0.99999)
+    return bool(not 0.05 < own.std() / theirs.std() < 20 and np.corrcoef(own, theirs)[0, 1] > 0.99999)
 
 
 def is_function_of(column: Sample, actual: Sample, predicted: Sample) -> bool:
