@@ -81,7 +81,8 @@ _SAMPLE = _any_of("(data_?)?(split|set|sample|partition|subset)(_?(type|name|fla
 _SAMPLE_KINDS: dict[SampleKind, re.Pattern[str]] = {
     "training": _any_of(
         "train(ed|ing)? trn tr development develop estimation build fit(ting)? insample analysis learn(ing)? "
-        "modell?ing entrenamiento treino treinamento apprentissage entra[iî]nement e[gğ]itim latih (学習|訓練|训练|학습|обуч).*"
+        "modell?ing entrenamiento treino treinamento apprentissage entra[iî]nement e[gğ]itim latih "
+        "(学習|訓練|训练|학습|обуч).*"
     ),
     "tuning": _any_of(
         "val(id|idate|idation|idaci[oó]n|a[cç][aã]o|idasi)? vld tun(e|ing) dev calibration (検証|验证|검증|валид).*"
