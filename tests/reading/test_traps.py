@@ -108,7 +108,7 @@ def test_tidymodels_folds_are_neither_key_nor_clusters():
     table = predictions("regression").assign(id=[f"Fold{n % 5}" for n in range(300)], **{".row": range(300)})
     files = {m: table[["id", ".row", "actual"]].assign(**{".pred": table[f"{m}_pred"]}) for m in "ab"}
     result = reporter.compare(files | {"b": files["b"][::-1]})
-    assert (values(result), result.notices) == (close(values(reporter.compare(table.iloc[:, :3]))), [])
+    assert (values(result), codes(result.notices)) == (close(values(reporter.compare(table.iloc[:, :3]))), ["folds"])
 
 
 def test_a_sheet_per_model(command):
