@@ -127,8 +127,8 @@ class Classes:
 
     @property
     def are_two(self) -> bool:
-        """At most two, leaving aside NA and its like, which may yet turn out to be missing values."""
-        return 0 < sum(not is_missing(name) for name in self.names) <= 2
+        """At most two, if NA and its like turn out to be missing values, and `A` another spelling of `a`."""
+        return 0 < len({loose(name) for name in self.names if not is_missing(name)}) <= 2
 
     def code(self, text: str, in_column_name: bool = False, rename: bool = True) -> int | None:
         if rename:

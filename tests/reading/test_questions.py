@@ -225,3 +225,18 @@ def test_a_prediction_of_a_target_that_the_file_lacks_is_asked_about():
     table = {"Actual Pick": pick, "Predicted Pick": pick + random.normal(0, 9, 60)}
     with pytest.raises(reporter.InputError, match="Predicted Wins"):
         reporter.compare(pd.DataFrame(table | {"Predicted Wins": 30 - pick / 2 + random.normal(0, 3, 60)}))
+
+
+@pytest.mark.parametrize("column", ["a_prob", "a_prob_bad"])
+@pytest.mark.parametrize("spelling", ["GOOD", "good.", "ｇｏｏｄ"])
+def test_another_spelling_beside_a_lone_score(column, spelling):
+    table = predictions("binary", 200, "a").rename(columns={"a_prob": column})
+    clean = table.assign(actual=np.where(table.actual, "bad", "good"))
+    typed = clean.assign(actual=clean.actual.mask(clean.index == table.actual.idxmin(), spelling))
+    assert values(reporter.compare(typed, positive="bad")) == close(values(reporter.compare(clean, positive="bad")))
+
+
+def test_an_id_never_names_the_models():
+    table = predictions("regression", 60).round({"actual": 0}).assign(Patient_ID=[f"p{n // 2}" for n in range(60)])
+    long = table.melt(["Patient_ID", "actual"], var_name="Model_Type", value_name="pred")
+    assert len(reporter.compare(long).comparison.models) == 2

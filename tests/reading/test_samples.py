@@ -63,7 +63,7 @@ def test_each_sample_has_its_figures_on_page_one():
 
 
 @pytest.mark.parametrize(
-    ("levels", "answer"), [(["train"], "train"), (["train", "test", "extra"], "test, extra"), ([0, 0, 1], "1")]
+    ("levels", "answer"), [(["train"], "train"), (["train", "test", "extra"], "test"), ([0, 0, 1], "1")]
 )
 def test_doubt_is_a_question(levels, answer):
     with pytest.raises(reporter.InputError) as error:

@@ -151,9 +151,11 @@ def _judge(plan: Plan, levels: Levels, sources: list[Source], options: Options) 
     elif None in split.kinds and len(split.levels) > 1:
         text = phrase("{column} holds {levels}. Which of these samples did the models never see?", **about)
         named = [split.levels[code] for code in judged if split.levels[code] != NO_LEVEL or len(judged) == 1]
-        every = [all_of("--judge-on", named)] * (len(named) > 1 and len(judged) < len(split.levels))
+        known = [split.levels[code] for code in judged if split.kinds[code]]
+        every = [all_of("--judge-on", each) for each in (known, named) if each and len(each) < len(split.levels)]
         # The smallest sample is the likeliest to be held out.
-        plan = plan.ask(text, *every, *each_of("--judge-on", sorted(named, key=rows.__getitem__)), *otherwise)
+        answers = [*every, *each_of("--judge-on", sorted(named, key=rows.__getitem__)), *otherwise]
+        plan = plan.ask(text, *dict.fromkeys(answers))
     return replace(
         plan, levels=(replace(levels, split=replace(split, judged=tuple(judged or range(len(split.levels))))),)
     )

@@ -139,7 +139,7 @@ def unknown_outcomes(plan: Plan, sources: list[Source], options: Options) -> Pla
         has_only_scores = any(
             not any(each.role == Role.LABEL or each.class_name for each in model) for model in plan.models()
         )
-        if has_only_scores and len(known) - len(codes) > 2:
+        if has_only_scores and len({loose(name) for name in known if name not in codes}) > 2:
             raise InputError(
                 f"A model gives a single score, but {quoted(column)} has {len(known)} classes: {listed(known)}. "
                 f"Keep two with --where '{column}=A,B', join some with --map-class FROM=TO, or give --task regression."
