@@ -37,7 +37,6 @@ def segment_results(summaries: Mapping[Scope, Summary], whole: Resampling, conte
             results.metrics.extend(
                 estimates(resampling, contest.request, contest.options.confidence, split.column, name)
             )
-            tests = run_tests(resampling, primary, contest.family(primary), split.column, name)
             # Predictions should differ between regions or grades, so there a shift would be noise.
             shifts = [
                 _shift(first, summary, model, setup) if split.over_time or split.judged else None
@@ -45,7 +44,9 @@ def segment_results(summaries: Mapping[Scope, Summary], whole: Resampling, conte
             ]
             code = split.levels.index(name)
             kind, is_judged = (split.kinds[code], code in split.judged) if split.judged else (None, True)
-            tested += [replace(each, can_decide=each.can_decide and not too_small) for each in tests if is_judged]
+            if is_judged:
+                tests = run_tests(resampling, primary, contest.family(primary), split.column, name)
+                tested += [replace(each, can_decide=each.can_decide and not too_small) for each in tests]
             levels.append(Level(name, summary.census.rows, too_small, shifts, kind, is_judged))
         results.segments.append(Segment(split.column, split.over_time, levels, bool(split.judged)))
         results.differences.extend(contest.against_reference(contest.adjusted(tested, primary)))
