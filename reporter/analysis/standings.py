@@ -15,7 +15,6 @@ from reporter.metrics import Metric
 from reporter.metrics.evaluation import evaluate
 from reporter.options import Options
 from reporter.summaries.batch import Setup
-from reporter.summaries.sums import ModelSums, map_arrays
 from reporter.wording import phrase
 
 TOO_FEW = phrase("there are too few rows")
@@ -38,7 +37,7 @@ def estimates(
 
 def baseline_values(resampling: Resampling, request: Request) -> dict[str, float | None]:
     summary = resampling.summary
-    sums: ModelSums = map_arrays(lambda each: each[: summary.dealing.size].sum(axis=0, keepdims=True), summary.baseline)
+    sums = summary.total(summary.baseline)
     metrics = {metric.key: metric for own in request.metrics for metric in own if getattr(sums, metric.family)}
     return {key: figure(evaluate(metric, sums, resampling.setup)[0, 0]) for key, metric in metrics.items()}
 

@@ -55,9 +55,9 @@ def _shows(way: str, summary: Summary, setup: Setup, metric: Metric, models: Seq
 
 def outlasts_horizon(resampling: Resampling, metric: Metric, pair: Pair) -> bool:
     """Whether a lag that is chosen from the data gives a clearly larger variance than --horizon does."""
-    tested = METRICS[metric.tested_as or metric.key]
+    tested = metric.tested
     if not (found := at_horizon(resampling, tested, pair)):
         return False
-    spread = resampling.spread((resampling.overall(tested, pair[0]) - resampling.overall(tested, pair[1]))[:, None])
+    spread = resampling.spread(resampling.gap(tested, pair)[:, None])
     ratio = spread.variance[0] / found[0]
     return bool(ratio > 1.5 and fdtrc(spread.freedom[0], found[1], ratio) < LEVEL)

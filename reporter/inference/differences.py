@@ -27,7 +27,7 @@ def run_tests(
 ) -> list[Tested]:
     names, tested = [model.name for model in resampling.setup.models], []
     for (a, b), test in zip(pairs, paired_tests(resampling, metric, pairs), strict=True):
-        pooled = float(resampling.overall(metric, a)[0] - resampling.overall(metric, b)[0])
+        pooled = float(resampling.gap(metric, (a, b))[0])
         gap = test.difference if test else pooled
         deciding = guarded(resampling, metric, (a, b), test) if test else None
         row = Difference(names[a], names[b], metric.key, segment, level, None if np.isnan(gap) else gap)

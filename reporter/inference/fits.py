@@ -8,7 +8,6 @@ from reporter.metrics import Metric
 from reporter.metrics.evaluation import evaluate
 from reporter.summaries.batch import Array, Scope, Setup
 from reporter.summaries.summary import Summary
-from reporter.summaries.sums import map_arrays
 
 Variance = tuple[float, float]  # with its degrees of freedom
 ALL_ROWS = 0.9  # from this share of the records in each fit, the fits differ by their seed alone
@@ -30,8 +29,7 @@ class Fits:
         """The metric in each fit."""
 
         def value(summary: Summary) -> float:
-            sums = map_arrays(lambda each: each[: summary.dealing.size].sum(axis=0)[None], summary.models[model])
-            return float(evaluate(metric, sums, self.setup)[0, 0])
+            return float(evaluate(metric, summary.total(summary.models[model]), self.setup)[0, 0])
 
         if (metric.key, model) not in self._values:
             self._values[metric.key, model] = np.array([value(each) for each in self._summaries])

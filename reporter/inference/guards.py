@@ -10,7 +10,7 @@ from reporter.inference import variance
 from reporter.inference.distributions import Test, TTest
 from reporter.inference.paired import Pair, at_horizon
 from reporter.inference.resampling import Resampling
-from reporter.metrics import METRICS, Metric
+from reporter.metrics import Metric
 from reporter.summaries.batch import ENOUGH_CLUSTERS, Array
 from reporter.wording import Phrase, phrase
 
@@ -109,8 +109,8 @@ class Guarded:
 def guarded(resampling: Resampling, metric: Metric, pair: Pair, test: Test) -> Guarded:
     if not isinstance(test, TTest) or not test.difference:
         return Guarded(test, test)
-    tested, reasons = METRICS[metric.tested_as or metric.key], []
-    case = Case(resampling, tested, pair, resampling.overall(tested, pair[0]) - resampling.overall(tested, pair[1]))
+    tested, reasons = metric.tested, []
+    case = Case(resampling, tested, pair, resampling.gap(tested, pair))
     for guard, reason in GUARDS:
         if wider := guard(test, case):
             test = wider

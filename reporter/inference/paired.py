@@ -6,7 +6,7 @@ import numpy as np
 
 from reporter.inference.distributions import McNemar, Test, TTest
 from reporter.inference.resampling import Resampling
-from reporter.metrics import METRICS, Metric
+from reporter.metrics import Metric
 from reporter.metrics.evaluation import evaluate
 from reporter.summaries.batch import Array
 from reporter.summaries.groups import RowLosses
@@ -24,7 +24,7 @@ def paired_tests(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) 
     """None where there is no test: the metric is undefined or has none, or the rows are too few."""
     if not pairs or not metric.has_interval:
         return [None] * len(pairs)
-    tested = METRICS[metric.tested_as or metric.key]
+    tested = metric.tested
     shown, gaps = (_gaps(resampling, each, pairs) for each in (metric, tested))
     name, method = _choose(resampling, tested)
     tests = method(name, resampling, tested, pairs, gaps)
@@ -78,7 +78,7 @@ def _finished(
     first, second = (resampling.overall(metric, model)[0] for model in pair)
     slope = 1.0
     if metric.slope:
-        slope = metric.slope(first, second, resampling.overall(METRICS[metric.tested_as or ""], pair[0])[0])
+        slope = metric.slope(first, second, resampling.overall(metric.tested, pair[0])[0])
     error = test.error * abs(slope)
     if resampling.fits:
         difference = test.difference * slope if abs(test.difference) > 1e-14 * abs(first / (slope or 1)) else 0.0

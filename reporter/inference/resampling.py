@@ -82,6 +82,10 @@ class Resampling:
             self.evaluate(metric, model, self.jackknifed(model))
         return self._overall[metric.key, model]
 
+    def gap(self, metric: Metric, pair: tuple[int, int]) -> Array:
+        """The first model's `overall` minus the second's."""
+        return self.overall(metric, pair[0]) - self.overall(metric, pair[1])
+
     def by_way(self, values: Array) -> dict[str, Array]:
         ends = np.cumsum([len(groups) for groups in self.groups.values()])
         return dict(zip(self.groups, np.split(values[1:], ends[:-1]), strict=True))

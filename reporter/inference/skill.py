@@ -22,7 +22,7 @@ def beats_baseline(resampling: Resampling, metric: Metric, model: int, confidenc
     Losses on rare events are too skewed for it to have power. So a model whose loss is lower than the baseline's also
     passes where it clearly ranks the rows, or goes with the true values.
     """
-    lead, p = _lead(resampling, METRICS[metric.tested_as or metric.key], model)
+    lead, p = _lead(resampling, metric.tested, model)
     if np.isnan(lead + p):
         return None
     if lead > 0 and p >= 1 - confidence and metric.family in ("losses", "errors"):

@@ -47,6 +47,11 @@ class Metric:
         """1 where higher is better, -1 where lower is, and 0 where the ideal lies in between."""
         return {HIGHEST: 1, LOWEST: -1}.get(self.best, 0)
 
+    @property
+    def tested(self) -> "Metric":
+        """The metric whose paired test it shares, or else itself."""
+        return METRICS[self.tested_as or self.key]
+
     def bounds_in(self, task: str) -> tuple[float, float]:
         return self.binary_bounds if self.binary_bounds and task == "binary" else self.bounds
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from reporter.summaries.batch import Array, Scope, Setup
 from reporter.summaries.census import Census
 from reporter.summaries.groups import Dealing, RowLosses
-from reporter.summaries.sums import ModelSums
+from reporter.summaries.sums import ModelSums, map_arrays
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,10 @@ class Summary:
     row_losses: dict[str, RowLosses]  # by metric key
     shapes: list[Array]  # per model: a histogram of its predictions, on bins that all scopes share
     error_bound: float  # how far coarsening may have moved the AUC or the median; 0 where they are exact
+
+    def total(self, sums: ModelSums | None) -> ModelSums:
+        """The groups' sums added up, as a single group."""
+        return map_arrays(lambda each: each[: self.dealing.size].sum(axis=0, keepdims=True), sums)
 
 
 def every_scope(setup: Setup) -> list[Scope]:

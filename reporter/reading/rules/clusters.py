@@ -3,6 +3,7 @@
 from reporter.options import Options
 from reporter.reading import names
 from reporter.reading.plan import Assignment, Plan, Role
+from reporter.reading.rules.rows import free_columns
 from reporter.reading.rules.samples import judged_rows
 from reporter.reading.sources import Source
 from reporter.reading.table.base import Table
@@ -30,9 +31,8 @@ def repeating_ids(plan: Plan, sources: list[Source], options: Options) -> dict[P
     """Each from the first table that has it, with the number of its values. A whole key does not repeat."""
     is_whole_key = bool(plan.keys) and len(plan.keys[0].columns) == 1
     keys = [] if is_whole_key else [(each.source, each.column) for each in plan.having(Role.ID)]
-    free = [(number, column) for number, source in enumerate(sources) for column in plan.free(number, source.table)]
     seen, counts = {names.squashed(each.column) for each in plan.having(Role.FOLD, Role.RUN, Role.SAMPLE)}, {}
-    for number, column in [*keys, *free]:
+    for number, column in [*keys, *free_columns(plan, sources)]:
         is_id = names.is_id(column) or ((number, column) in keys and bool(options.id))
         if not (is_id or names.is_index(column)) or names.squashed(column) in seen:
             continue

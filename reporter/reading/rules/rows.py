@@ -16,13 +16,13 @@ from reporter.wording import phrase
 MOST_STEPS, MOST_GUESSED_STEPS = 1 << 21, 1 << 12
 
 
-def _unused(plan: Plan, sources: list[Source]) -> list[tuple[int, str]]:
+def free_columns(plan: Plan, sources: list[Source]) -> list[tuple[int, str]]:
     return [(number, column) for number, source in enumerate(sources) for column in plan.free(number, source.table)]
 
 
 def weights(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """They may be for judging, or only for fitting."""
-    for number, column in () if options.weight else _unused(plan, sources):
+    for number, column in () if options.weight else free_columns(plan, sources):
         if (
             names.is_weight(column)
             and (profile := sources[number].table.profile(column)).extent.low < profile.extent.high
@@ -34,7 +34,7 @@ def weights(plan: Plan, sources: list[Source], options: Options) -> Plan:
 
 def counts(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """A table looks aggregated where its predictions have few values, and no two rows are alike but for the count."""
-    for number, column in () if options.count or options.weight else _unused(plan, sources):
+    for number, column in () if options.count or options.weight else free_columns(plan, sources):
         table = sources[number].table
         if not names.is_count(column) or not plan.models(number):
             continue
