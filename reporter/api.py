@@ -70,7 +70,7 @@ class Review:
         result = Result(comparison, options.theme, self.inputs)
         files = {}
         if options.predictions_out:
-            from reporter.output.alteryx import predictions_csv
+            from reporter.output.formats.alteryx import predictions_csv
 
             files[Path(options.predictions_out)] = predictions_csv(predictions.setup, predictions.rows)
         del predictions  # the rows' memory is free before the charts need theirs

@@ -12,9 +12,9 @@ from reporter.api import Review, load
 from reporter.comparison import Notice
 from reporter.config import split_name
 from reporter.options import options_from
-from reporter.output import terminal
 from reporter.output.escaping import printable
 from reporter.output.files import check_outputs, write_all
+from reporter.output.formats import terminal
 from reporter.reading.execute.account import role_words
 from reporter.reading.execute.run import execute
 from reporter.result import Result

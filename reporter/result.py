@@ -16,8 +16,8 @@ from reporter.comparison import Comparison, ConfusionCell, Difference, Estimate,
 from reporter.errors import InputError, listed, quoted
 from reporter.options import Options
 from reporter.output.files import check_outputs, write_all
-from reporter.output.pdf import load_weasyprint, pdf
-from reporter.output.terminal import summary
+from reporter.output.formats.pdf import load_weasyprint, pdf
+from reporter.output.formats.terminal import summary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -102,7 +102,7 @@ class Result:
     def _drawn_files(self, outputs: Sequence[str], options: Options) -> dict[Path, bytes]:
         files = {Path(path): self._drawn(Path(path).suffix.lower()) for path in outputs}
         if options.errors_out:
-            from reporter.output.alteryx import errors_csv
+            from reporter.output.formats.alteryx import errors_csv
 
             files[Path(options.errors_out)] = errors_csv(self.comparison)
         if options.charts:

@@ -30,7 +30,7 @@
   }
 
   // Sort tables. Empty cells and the baseline stay at the bottom.
-  for (const table of all("table.sortable")) {
+  for (const table of all("table.list, table.headline")) {
     const heads = all("thead th", table);
     heads.forEach((head, column) => {
       const button = document.createElement("button");
@@ -42,7 +42,7 @@
         for (const other of heads) other.removeAttribute("aria-sort");
         head.ariaSort = sign > 0 ? "ascending" : "descending";
         const isText = head.classList.contains("text");
-        const isLast = (row) => (row.classList.contains("baseline") ? 2 : +(!isText && !row.cells[column].dataset.v));
+        const isLast = (row) => (row.classList.contains("muted") ? 2 : +(!isText && !row.cells[column].dataset.v));
         const order = (a, b) => isText ? a.textContent.localeCompare(b.textContent, undefined, { numeric: true }) : a.dataset.v - b.dataset.v;
         const rows = all("tbody tr", table);
         rows.sort((a, b) => isLast(a) - isLast(b) || sign * order(a.cells[column], b.cells[column]) || 0);

@@ -4,7 +4,7 @@ import pytest
 
 from reporter.cli import main
 from reporter.errors import InputError
-from reporter.output.pdf import load_weasyprint
+from reporter.output.formats.pdf import load_weasyprint
 
 
 @pytest.fixture(autouse=True)

@@ -26,7 +26,7 @@ def _get_ready() -> None:
 
 
 def _warm_up() -> None:
-    from reporter.output import page
+    from reporter.output.formats import page
 
     page.warm_up()
 

@@ -4,17 +4,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reporter.comparison import Comparison
-from reporter.output.charts.catalogue import charts_of
 from reporter.output.charts.spec import Chart
-from reporter.output.markdown import markdown
-from reporter.output.spreadsheets import metrics_csv, workbook
+from reporter.output.document import Document
+from reporter.output.formats.markdown import markdown
+from reporter.output.formats.spreadsheets import metrics_csv, workbook
+from reporter.output.sections import document_of
 from reporter.output.theme import read_theme
 from reporter.output.view import View
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from reporter.output.page import Page
+    from reporter.output.formats.page import Page
 
 
 class Report:
@@ -22,27 +23,33 @@ class Report:
         self.view, self.theme = View(result), read_theme(theme)
 
     @cached_property
+    def document(self) -> Document:
+        return document_of(self.view)
+
+    @cached_property
     def charts(self) -> dict[str, Chart]:
-        return {chart.name: chart for chart in charts_of(self.view)}
+        return {chart.name: chart for chart in self.document.charts()}
 
     @cached_property
     def _page(self) -> "Page":
-        from reporter.output.page import Page
+        from reporter.output.formats.page import Page
 
-        return Page(self.view, self.theme, self.charts)
+        return Page(self.document, self.view, self.theme)
 
     def drawn(self, suffix: str) -> bytes:
         """The file's content or, for a PDF, the page that it is made from."""
         if suffix in (".html", ".pdf"):
             return self._page.html(for_print=suffix == ".pdf").encode()
-        return {".md": markdown, ".csv": metrics_csv, ".xlsx": workbook}[suffix](self.view)
+        if suffix == ".md":
+            return markdown(self.document, self.view)
+        return {".csv": metrics_csv, ".xlsx": workbook}[suffix](self.view)
 
     def figure(self, chart: Chart) -> "Figure":
-        from reporter.output.charts.standalone import figure_of
+        from reporter.output.drawing.standalone import figure_of
 
         return figure_of(chart, self.view.result.models, self.theme)
 
     def image(self, chart: Chart, kind: str) -> bytes:
-        from reporter.output.charts.standalone import image_of
+        from reporter.output.drawing.standalone import image_of
 
         return image_of(self.figure(chart), kind)

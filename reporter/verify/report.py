@@ -10,7 +10,7 @@ from pathlib import Path
 from reporter.comparison import Input
 from reporter.errors import InputError, listed
 from reporter.output.files import read_bytes
-from reporter.output.pdf import ATTACHMENT
+from reporter.output.formats.pdf import ATTACHMENT
 from reporter.reading.folders import model_files
 from reporter.reading.formats.files import fingerprint
 from reporter.reading.formats.grid import Hints

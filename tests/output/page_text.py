@@ -36,7 +36,9 @@ class Cell:
     @classmethod
     def of(cls, element):
         under = element.findtext("small", "")
-        return cls(words(element).removesuffix(under), under, "best" in element.get("class", "").split())
+        return cls(
+            words(element).removesuffix(under), under, bool({"best", "notable"} & set(element.get("class", "").split()))
+        )
 
 
 @dataclass

@@ -1,1 +1,1 @@
-"""Charts are described as data in `spec`, and `draw` turns that into matplotlib."""
+"""What each chart shows, as data. `drawing` turns that into a picture."""

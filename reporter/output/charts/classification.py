@@ -30,27 +30,14 @@ MOST_HEATMAP_CLASSES = 60
 AT_THRESHOLD = {"precision": (), "recall": (5, 1.4), "specificity": (1.2, 1.2), "f1": (5, 1.2, 1.2, 1.2)}
 
 
-def charts(view: View) -> list[Chart]:
-    found = [roc(view), precision_recall(view), reliability(view), heatmaps(view)]
-    if view.result.task == "binary":
-        found += [
-            gain(view),
-            lift(view),
-            distributions(view),
-            thresholds(view),
-            score_thresholds(view),
-            decisions(view),
-        ]
-    named = {chart.name: chart for chart in found if chart.panels}
-    small = [
-        named[name] for name in ("roc", "reliability", "precision-recall") if name in named and view.result.positive
-    ]
+def on_page_one(view: View) -> list[Chart]:
+    small = [roc(view), reliability(view), precision_recall(view)] if view.result.positive else []
+    small = [chart for chart in small if chart.panels]
     small = small or [by_class(view, key) for key in ("recall", "precision") if key in view.keys]
-    on_page_one = [
+    return [
         replace(chart, name=f"summary-{place}", panels=[for_page_one(view, chart.panels[0])], notes=[])
         for place, chart in enumerate(small[:2], 1)
     ]
-    return on_page_one + found
 
 
 def _unit(label: str) -> Axis:

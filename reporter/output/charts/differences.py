@@ -32,14 +32,6 @@ MOST_LEVELS = 24
 LABEL_ROOM = 0.3  # keeps the forest plot's names and outcomes off its zero line
 
 
-def charts(view: View) -> list[Chart]:
-    found = [forest(view), by_fit(view)]
-    for number, segment in enumerate(view.result.segments, 1):
-        found += [] if segment.holds_samples else [by_level(view, segment, f"segment-{number}")]
-        found += [over_time(view, segment, f"time-{number}")] if segment.over_time else []
-    return found
-
-
 def _range(view: View, row: Difference | Estimate, at: float) -> list[Mark]:
     value = row.difference if isinstance(row, Difference) else row.value
     if value is None:

@@ -25,13 +25,13 @@ from reporter.output.charts.spec import (
 from reporter.output.view import View
 
 
-def charts(view: View) -> list[Chart]:
+def on_page_one(view: View) -> list[Chart]:
     _, result = view._, view.result
     fits, leader = fit(view), view.number_of[result.verdict.leader or result.models[0]]
     best = for_page_one(view, fits.panels[leader])
     title = _("Fit of {model}", model=shortened(result.models[leader], 12))
     first = Chart("summary-1", title, _("Closer to the dashed line is better."), [best], False)
-    return [first, bias_summary(view), fits, residuals(view), errors(view), bias(view)]
+    return [first, bias_summary(view)]
 
 
 def _scatter(view: View, scatter: Scatter, x: str, y: str, more: list[Mark]) -> Panel:

@@ -5,7 +5,8 @@ import math
 
 from reporter import figures
 from reporter.comparison import ConfusionCell
-from reporter.output.tables.table import Cell, Row, Table, numbers, text
+from reporter.output.document import Explorer, TableSet
+from reporter.output.tables.table import Cell, Column, Row, Table, numbers, text
 from reporter.output.view import View
 
 MOST_MATRIX_CLASSES = 12
@@ -25,11 +26,11 @@ def is_numbered(view: View) -> bool:
     return len(view.result.classes) > 2 and max(map(len, view.result.classes)) > 10
 
 
-def confusion_matrices(view: View) -> list[Table]:
+def confusion_matrices(view: View) -> TableSet | None:
     """Rows are predicted and columns actual, as in Alteryx."""
     _, classes = view._, view.result.classes
     if len(classes) > MOST_MATRIX_CLASSES:
-        return []
+        return None
     heads = [f"({number})" if is_numbered(view) else name for number, name in enumerate(classes, 1)]
     tables = []
     for model, cells in view.by_model(view.result.confusion).items():
@@ -38,14 +39,16 @@ def confusion_matrices(view: View) -> list[Table]:
             Row(
                 [text(f"{head}\xa0{predicted}" if is_numbered(view) else predicted)]
                 + [
-                    Cell(figures.count(counts[predicted, actual]), style=f"shade{shades.get((predicted, actual), 0)}")
+                    Cell(figures.count(counts[predicted, actual]), shade=shades.get((predicted, actual), 0))
                     for actual in classes
                 ]
             )
             for head, predicted in zip(heads, classes, strict=True)
         ]
-        tables.append(Table(model, [_("Predicted"), *heads], rows, model=view.number_of[model]))
-    return tables
+        columns = [Column(_("Predicted")), *(Column(head, _("Actual")) for head in heads)]
+        tables.append(Table(model, columns, rows, model=view.number_of[model], kind="matrix"))
+    caption = _("Rows are the predicted class and columns the actual one. Darker cells hold more of the actual class.")
+    return TableSet(_("Confusion matrices"), caption, tables, matrices_across(view))
 
 
 def matrices_across(view: View) -> int:
@@ -82,19 +85,16 @@ def gains(view: View) -> Table | None:
         }
         for place, (name, cells) in enumerate(lines.items()):
             rows.append(
-                Row([text("") if place else text(model, number), text(name), *cells], number, "" if place else "group")
+                Row([text("") if place else text(model, number), text(name), *cells], number, starts_group=not place)
             )
     caption = _(
         "Decile 1 has the highest scores. The rate is the decile's own; captured positives and lift are cumulative."
     )
-    return (
-        Table(_("Gains by decile"), [_("Model"), _("Decile"), *map(str, range(1, 11))], rows, caption, 2)
-        if rows
-        else None
-    )
+    columns = [_("Model"), _("Decile"), *map(str, range(1, 11))]
+    return Table(_("Gains by decile"), columns, rows, caption, 2, kind="grouped", most_columns=10)
 
 
-def score_bands(view: View) -> list[Table]:
+def score_bands(view: View) -> TableSet:
     _, tables = view._, []
     for model, bands in view.by_model(view.result.bands if view.result.classes else []).items():
         rows = [
@@ -103,7 +103,7 @@ def score_bands(view: View) -> list[Table]:
                     text(f"{figures.number(band.start, 3)}–{figures.number(band.end, 3)}"),
                     Cell(figures.count(band.count)),
                     Cell(figures.percent(band.predicted)),
-                    Cell(figures.percent(band.observed), style="" if is_inside else "best"),
+                    Cell(figures.percent(band.observed), tone=None if is_inside else "notable"),
                     Cell(f"{figures.percent(band.low).rstrip('%')}–{figures.percent(band.high)}"),
                 ]
             )
@@ -111,8 +111,11 @@ def score_bands(view: View) -> list[Table]:
             for is_inside in [(band.low or 0) <= band.predicted <= (band.high or 1)]
         ]
         columns = [_("Score"), _("Rows"), _("Predicted"), _("Observed"), _("Interval")]
-        tables.append(Table(model, columns, rows, model=view.number_of[model]))
-    return tables
+        tables.append(Table(model, columns, rows, model=view.number_of[model], kind="bands"))
+    caption = _(
+        "The observed rate is bold where its {level} Jeffreys interval misses the predicted rate.", level=view.level
+    )
+    return TableSet(_("Predicted and observed rates by score band"), caption, tables, 2)
 
 
 def best_thresholds(view: View) -> Table | None:
@@ -133,6 +136,12 @@ def best_thresholds(view: View) -> Table | None:
     heads = [_("Model"), _("Aim"), _("Threshold"), _("Reached"), _("Precision"), _("Recall"), _("Specificity")]
     caption = _("These thresholds were chosen on this data, so they will do somewhat worse on new rows.")
     return Table(_("Best thresholds"), heads, rows, caption, 2)
+
+
+def explorer(view: View) -> Explorer:
+    _, models = view._, [view.number_of[model] for model in view.with_probabilities]
+    caption = _("Move the slider at the top to try a threshold. The signed figures elsewhere do not change.")
+    return Explorer(_("At the slider's threshold"), caption, models, max(matrices_across(view), 2))
 
 
 def slider_steps(view: View) -> dict[int, list[list[float | None]]]:

@@ -14,7 +14,7 @@ SIGNS = {"better": "▲", "worse": "▼", "equivalent": "=", "undecided": "·"}
 
 
 def _outcome(view: View, row: Difference) -> Cell:
-    return Cell(view.outcome(row), style=f"text {row.outcome}")
+    return Cell(view.outcome(row), tone=row.outcome, kind="text")
 
 
 def differences(view: View) -> Table | None:
@@ -57,9 +57,9 @@ def pairs(view: View) -> Table | None:
                 line.append(Cell(""))
             elif has_figures:
                 under = f"{SIGNS[row.outcome]} p {figures.p_value(row.p_adjusted)}".removeprefix("· ")
-                line.append(replace(cells[model, other], under=under, style=row.outcome))
+                line.append(replace(cells[model, other], under=under, tone=row.outcome))
             else:
-                line.append(Cell(SIGNS[row.outcome], row.difference, style=f"sign {row.outcome}"))
+                line.append(Cell(SIGNS[row.outcome], row.difference, tone=row.outcome, kind="sign"))
         rows.append(Row(line, view.number_of[model]))
     caption = _(
         "The row's model minus the column's on {metric}, with the adjusted p-value: ▲ better, ▼ worse, = equivalent.",
@@ -71,7 +71,7 @@ def pairs(view: View) -> Table | None:
             metric=view.name(view.primary),
         )
     heads = [f"({place})" if has_figures else str(place) for place in range(1, len(models) + 1)]
-    return Table(_("All pairs"), [_("Model"), *heads], rows, caption)
+    return Table(_("All pairs"), [_("Model"), *heads], rows, caption, kind="pairs", most_columns=MOST_IN_MATRIX)
 
 
 def shown_levels(view: View, segment: Segment, most: int) -> list[int]:
@@ -105,7 +105,7 @@ def segment(view: View, segment: Segment) -> Table:
                 cells += [gaps[level.name, model], _outcome(view, row)] if row else [Cell(""), Cell("")]
             cells += [Cell(figures.number(level.psi[number], 3), level.psi[number])] * has_psi
             label = text("") if number else replace(text(level.name), under=size)
-            rows.append(Row([label, text(model, number), *cells], number, "" if number else "group"))
+            rows.append(Row([label, text(model, number), *cells], number, starts_group=not number))
     heads = [
         segment.column,
         _("Model"),
@@ -123,7 +123,7 @@ def segment(view: View, segment: Segment) -> Table:
         )
         caption = f"{against} {caption}".strip()
     notes = [levels_note(view, len(places), segment)] * (len(places) < len(segment.levels))
-    return Table(_("Metrics by {column}", column=segment.column), heads, rows, caption, 2, notes=notes)
+    return Table(_("Metrics by {column}", column=segment.column), heads, rows, caption, 2, notes=notes, kind="grouped")
 
 
 def levels_note(view: View, shown: int, segment: Segment) -> str:

@@ -25,7 +25,7 @@ def _by_model(view: View, title: str, caption: str, headings: Sequence[Heading],
             undefined[name] = reason
     labels = [*(text(name, number) for number, name in enumerate(result.models)), text(_("No-skill baseline"))]
     lines = [
-        Row([label, *cells], label.model, "baseline" * (label.model is None))
+        Row([label, *cells], label.model, is_muted=label.model is None)
         for label, *cells in zip(labels, *columns, strict=True)
     ]
     notes = [
@@ -43,7 +43,8 @@ def headline(view: View) -> Table:
     caption = _("{level} intervals are in brackets. The best value in each column is bold.", level=view.level)
     table = _by_model(view, _("Headline metrics"), caption, _named(view, view.result.headline))
     arrows = ["\xa0↑" if METRICS[key].direction > 0 else "\xa0↓" for key in view.result.headline]
-    return replace(table, columns=[name + arrow for name, arrow in zip(table.columns, ["", *arrows], strict=True)])
+    columns = [head.name + arrow for head, arrow in zip(table.heads, ["", *arrows], strict=True)]
+    return replace(table, columns=columns, kind="headline")
 
 
 def by_sample(view: View) -> Table | None:
@@ -55,12 +56,12 @@ def by_sample(view: View) -> Table | None:
     for level in (each for each in samples.levels if each in levels):
         values = [view.estimate(model, view.primary, None, samples.column, level.name) for model in result.models]
         cells = estimate_cells(values, intervals=False)
-        cells = cells if level.is_judged else [replace(cell, style="") for cell in cells]
+        cells = cells if level.is_judged else [replace(cell, tone=None) for cell in cells]
         labels = [text(level.name), text(_("yes") if level.is_judged else _("no")), Cell(f"{level.rows:,}", level.rows)]
-        rows.append(Row([*labels, *cells], style="" if level.is_judged else "baseline"))
+        rows.append(Row([*labels, *cells], is_muted=not level.is_judged))
     title = _("{metric} by {column}", metric=view.name(view.primary), column=samples.column)
     caption = _("All other figures on this page are of the judged rows.")
-    return Table(title, [title, _("Judged"), _("Rows"), *result.models], rows, caption, 3)
+    return Table(title, [title, _("Judged"), _("Rows"), *result.models], rows, caption, 3, kind="samples")
 
 
 def alteryx_keys(view: View) -> list[str]:
@@ -85,7 +86,7 @@ def fit_and_error(view: View) -> Table:
         table.notes.append(_("An actual value is 0, so WPE and WAPE stand in for MPE and MAPE."))
     if 0 < len(classes) < len(view.result.classes):
         table.notes.append(shown_classes(view, len(classes)))
-    return table
+    return replace(table, most_columns=5 if max(map(len, classes), default=0) > 12 else 7)
 
 
 def shown_classes(view: View, shown: int) -> str:
@@ -143,11 +144,19 @@ def per_class(view: View) -> Table | None:
         ]
         for number, (model, *cells) in enumerate(zip(result.models, *columns, strict=True)):
             rows.append(
-                Row([text("" if number else name), text(model, number), *cells], number, "" if number else "group")
+                Row([text("" if number else name), text(model, number), *cells], number, starts_group=not number)
             )
     caption = _("Each class against all the others. The best model for a class is bold.")
     notes = [shown_classes(view, len(classes))] * (len(classes) < len(result.classes))
-    return Table(_("Metrics by class"), [_("Class"), _("Model"), *map(view.name, keys)], rows, caption, 2, notes=notes)
+    return Table(
+        _("Metrics by class"),
+        [_("Class"), _("Model"), *map(view.name, keys)],
+        rows,
+        caption,
+        2,
+        notes=notes,
+        kind="grouped",
+    )
 
 
 def auc_reading(view: View) -> str:
@@ -171,7 +180,7 @@ def glossary(view: View) -> Table:
                 Row(
                     [
                         text(view.name(key)),
-                        Cell(metric.formula, style="formula"),
+                        Cell(metric.formula, kind="formula"),
                         text(best),
                         text(_.tell(metric.about)),
                     ]
@@ -183,4 +192,4 @@ def glossary(view: View) -> Table:
             "TP, FP, FN and TN count true and false positives and negatives, p is the prediction and y the outcome. "
             "With more than two classes, a metric of one class is averaged over the classes."
         )
-    return Table(_("Glossary"), [_("Metric"), _("Formula"), _("Better"), _("Meaning")], rows, caption)
+    return Table(_("Glossary"), [_("Metric"), _("Formula"), _("Better"), _("Meaning")], rows, caption, kind="glossary")

@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
+from typing import Literal
 
 from reporter import figures
-from reporter.comparison import Difference, Estimate
+from reporter.comparison import Difference, Estimate, Outcome
 from reporter.metrics import METRICS
+
+Tone = Literal["best", "notable"] | Outcome
 
 
 @dataclass(frozen=True)
@@ -13,34 +18,69 @@ class Cell:
     text: str
     value: float | None = None  # what it sorts by, and what a workbook holds
     under: str = ""  # a second, smaller line
-    style: str = ""  # a CSS class: "best", "text", an outcome, or a shade
-    model: int | None = None  # shows that model's line beside the text
+    tone: Tone | None = None
+    kind: Literal["number", "text", "formula", "sign"] = "number"
+    model: int | None = None  # the model that it names
+    shade: int | None = None  # from 0 to 6, in a confusion matrix
+
+    @property
+    def is_text(self) -> bool:
+        return self.kind in ("text", "formula")
+
+    @property
+    def is_bold(self) -> bool:
+        return self.tone in ("best", "notable")
 
 
 @dataclass(frozen=True)
 class Row:
     cells: list[Cell]
     model: int | None = None
-    style: str = ""  # a CSS class: "baseline", or "group" for the first of a group of rows
+    is_muted: bool = False
+    starts_group: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    group: str = ""  # a heading that it shares with its neighbours
+    model: int | None = None  # the one model that it is about
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
-    columns: list[str]
+    columns: Sequence[str | Column]
     rows: list[Row]
     caption: str = ""
     labels: int = 1  # leading columns that say what a row is about
     model: int | None = None  # the one model that the whole table is about
     notes: list[str] = field(default_factory=list)
+    # A list's rows may come in any order.
+    kind: Literal["list", "headline", "samples", "grouped", "pairs", "matrix", "bands", "glossary"] = "list"
+    most_columns: int = 6  # that fit a page beside the labels
+
+    @cached_property
+    def heads(self) -> list[Column]:
+        return [Column(each) if isinstance(each, str) else each for each in self.columns]
+
+    @property
+    def is_titled(self) -> bool:
+        """Page one's tables explain themselves."""
+        return self.kind not in ("headline", "samples")
+
+    def groups(self) -> list[tuple[str, int]]:
+        """Each shared heading with its number of columns; none where no column has one."""
+        runs = [(name, len(list(run))) for name, run in groupby(self.heads, lambda head: head.group)]
+        return runs if any(name for name, _ in runs) else []
 
     def is_text(self, column: int) -> bool:
-        return any(row.cells[column].style.startswith(("text", "formula")) for row in self.rows[:3])
+        return any(row.cells[column].is_text for row in self.rows[:3])
 
-    def in_parts(self, most: int) -> list["Table"]:
+    def in_parts(self) -> list["Table"]:
         """Narrow enough for a page: each part repeats the label columns."""
         size = len(self.columns) - self.labels
-        parts = -(-size // most) or 1
+        parts = -(-size // self.most_columns) or 1
         width = -(-size // parts) or 1
 
         def part(cells: Sequence, start: int) -> list:
@@ -53,8 +93,7 @@ class Table:
 
 
 def text(words: str, model: int | None = None) -> Cell:
-    """Only a long name may break anywhere, or tables would split short words to save room."""
-    return Cell(words, style="text long" if max(map(len, words.split()), default=0) > 16 else "text", model=model)
+    return Cell(words, kind="text", model=model)
 
 
 def numbers(values: Sequence[float | None], digits: int = 4) -> list[Cell]:
@@ -89,7 +128,7 @@ def estimate_cells(
             figures.number(value, decimals),
             value,
             span(row.low, row.high, decimals) if row and intervals else "",
-            "best" if best is not None and merit == best else "",
+            "best" if best is not None and merit == best else None,
         )
         for row, value, merit in zip(rows, values, merits, strict=True)
     ]

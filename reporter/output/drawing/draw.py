@@ -19,8 +19,8 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 
 from reporter.output.charts.spec import Cells, Chart, Dots, Line, Mark, Note, Panel, Range, shortened, text_width
+from reporter.output.drawing.fonts import chart_families
 from reporter.output.escaping import printable
-from reporter.output.fonts import chart_families
 from reporter.output.theme import GRID, INK, MUTED, RULE, Theme
 
 SIZE = 7.5  # of all text, in points

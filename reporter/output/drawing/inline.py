@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
-from reporter.output.charts.draw import Box, draw, house_style
 from reporter.output.charts.spec import Chart, Dots, Line, Panel, Range
+from reporter.output.drawing.draw import Box, draw, house_style
+from reporter.output.drawing.fonts import FALLBACK_FAMILIES
 from reporter.output.escaping import printable
-from reporter.output.fonts import FALLBACK_FAMILIES
 from reporter.output.theme import Theme
 
 _FAMILIES = ", ".join(["Report Sans", *FALLBACK_FAMILIES, "sans-serif"])

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from reporter.output.charts.draw import SIZE, Box, draw, house_style, line_style
 from reporter.output.charts.spec import Chart, Line, shortened, text_width
+from reporter.output.drawing.draw import SIZE, Box, draw, house_style, line_style
 from reporter.output.escaping import printable
 from reporter.output.theme import Theme
 

@@ -3,10 +3,8 @@
 import base64
 import gzip
 import re
-import shlex
 import sys
 import zlib
-from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -20,14 +18,14 @@ import numpy
 from markupsafe import Markup
 
 from reporter.errors import InputError
-from reporter.options import flag
-from reporter.output import fonts
-from reporter.output.charts.inline import inline_svgs
-from reporter.output.charts.spec import Chart, Line, Panel, scale
+from reporter.output.charts.spec import Chart, Panel, scale
+from reporter.output.document import Document
+from reporter.output.drawing import fonts
+from reporter.output.drawing.inline import inline_svgs
 from reporter.output.escaping import printable
-from reporter.output.tables import classes, differences, measures
+from reporter.output.tables import classes
 from reporter.output.theme import Theme
-from reporter.output.view import View, input_facts, input_name
+from reporter.output.view import View
 from reporter.version import VERSION
 
 _FONTS = "/* fonts */"
@@ -59,6 +57,8 @@ def _templates(theme_folder: Path | None) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    templates.filters |= {"markdown": _notes, "kind": lambda block: type(block).__name__}
+    templates.tests["long"] = lambda text: max(map(len, text.split()), default=0) > 16
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
 
@@ -79,12 +79,9 @@ def warm_up() -> None:
 
 
 class Page:
-    def __init__(self, view: View, theme: Theme, charts: Mapping[str, Chart]) -> None:
-        self.view, self.theme, self.charts = view, theme, charts
-        self._svgs = inline_svgs(list(charts.values()), theme)
-
-    def _guides_of(self, names: list[str]) -> list[Line]:
-        return list({line.label: line for name in names for line in self.charts[name].guides()}.values())
+    def __init__(self, document: Document, view: View, theme: Theme) -> None:
+        self.document, self.view, self.theme = document, view, theme
+        self._svgs = inline_svgs(list(document.charts()), theme)
 
     def html(self, for_print: bool) -> str:
         result, templates = self.view.result, files("reporter.templates")
@@ -92,20 +89,13 @@ class Page:
         context = {
             "_": self.view._,
             "generator": _generator(),
+            "document": self.document,
             "view": self.view,
             "result": result,
             "theme": self.theme,
             "for_print": for_print,
-            "charts": self.charts,
-            "guides_of": self._guides_of,
             "svgs": {name: list(map(Markup, panels)) for name, panels in self._svgs.items()},
-            "measures": measures,
             "classes": classes,
-            "differences": differences,
-            "input_name": input_name,
-            "input_facts": input_facts,
-            "options": _options(result.options),
-            "notes": _notes(result.notes) if result.notes else None,
             "css": Markup("\n".join([_FONTS, *(templates.joinpath(name).read_text("utf-8") for name in styles)])),
             "theme_css": Markup(self.theme.css.replace("</", r"<\/")),
             "script": Markup(templates.joinpath("report.js").read_text("utf-8")),
@@ -120,12 +110,3 @@ class Page:
                 raise
             raise InputError(f"The theme's report.html has a fault ({error}). Mend it, or leave out --theme.") from None
         return page.replace(_FONTS, fonts.font_faces("".join(re.findall(r"[^\x00-\x7f]", page))), 1)
-
-
-def _options(options: Mapping[str, Any]) -> list[str]:
-    """As they would be typed."""
-    return [
-        flag(name) if each is True else f"{flag(name)} {shlex.quote(str(each))}"
-        for name, value in sorted(options.items())
-        for each in (value if isinstance(value, list | tuple) else [value])
-    ]

@@ -48,10 +48,10 @@ def summary(result: Comparison) -> str:
     """How the data was read, the headline table with the primary metric's interval, the verdict and the findings."""
     view = View(result)
     _, table = view._, headline(view)
-    heads = [name.rstrip("↑↓\xa0") + " " for name in table.columns]
+    heads = [head.name.rstrip("↑↓\xa0") + " " for head in table.heads]
     rows = [[*heads[:2], _("{level} interval", level=view.level), *heads[2:]]]
     for row in table.rows:
-        cells = [cell.text + ("*" if cell.style == "best" else " ") for cell in row.cells]
+        cells = [cell.text + ("*" if cell.is_bold else " ") for cell in row.cells]
         rows.append([*cells[:2], row.cells[1].under, *cells[2:]])
     said = [result.verdict.text, *(f"- {finding.text}" for finding in view.findings)]
     said += [text for _met, text in view.requirements()]

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from reporter.output.document import Block, Document, Findings, Text, Verdict
 from reporter.output.escaping import for_markdown
-from reporter.output.tables import differences, measures
+from reporter.output.tables import differences
 from reporter.output.tables.table import Cell, Table
 from reporter.output.view import View, input_name
 
@@ -11,8 +12,8 @@ MOST_CHARACTERS = 60_000  # GitHub takes 65,536
 
 
 def _cell(cell: Cell) -> str:
-    text = for_markdown(cell.text) if "text" in cell.style else cell.text.replace("<", "&lt;")
-    return (f"**{text}**" if cell.style == "best" else text) + (f" {cell.under}" if cell.under else "")
+    text = for_markdown(cell.text) if cell.is_text else cell.text.replace("<", "&lt;")
+    return (f"**{text}**" if cell.is_bold else text) + (f" {cell.under}" if cell.under else "")
 
 
 def _line(cells: Sequence[str]) -> str:
@@ -20,8 +21,9 @@ def _line(cells: Sequence[str]) -> str:
 
 
 def _table(table: Table) -> str:
-    rule = [":--" if "text" in cell.style else "--:" for cell in table.rows[0].cells]
-    lines = [list(map(for_markdown, table.columns)), rule, *([_cell(cell) for cell in row.cells] for row in table.rows)]
+    rule = [":--" if cell.is_text else "--:" for cell in table.rows[0].cells]
+    heads = [for_markdown(head.name) for head in table.heads]
+    lines = [heads, rule, *([_cell(cell) for cell in row.cells] for row in table.rows)]
     return "\n".join(map(_line, lines)) + "\n\n" + for_markdown(" ".join([table.caption, *table.notes]))
 
 
@@ -37,17 +39,28 @@ def _gates(view: View) -> list[str]:
     return [f"**{head}**", "\n".join(f"- {for_markdown(text)}" for _met, text in sorted(gates))]
 
 
-def markdown(view: View) -> bytes:
+def _block(block: Block) -> str:
+    """A comment holds no charts."""
+    match block:
+        case Verdict():
+            return f"**{for_markdown(block.text)}**"
+        case Findings():
+            return "\n".join(f"- {for_markdown(text)}" for text in block.items or [block.otherwise])
+        case Table():
+            return _table(block)
+        case Text():
+            return for_markdown(block.text)
+    return ""
+
+
+def markdown(document: Document, view: View) -> bytes:
     result = view.result
-    points = [each.text for each in view.findings] or [view.checks_made()]
     files = ", ".join(f"{input_name(each)} {(each.sha256 or '')[:12]}".strip() for each in result.inputs)
     blocks = [
         *_gates(view),
-        f"## {for_markdown(view.title)}",
-        for_markdown(" · ".join(f"{label}: {text}" for label, text in view.facts())),
-        f"**{for_markdown(result.verdict.text)}**",
-        *(_table(each) for each in (measures.headline(view), measures.by_sample(view)) if each),
-        "\n".join(f"- {for_markdown(text)}" for text in points + view.page_one_notices()),
+        f"## {for_markdown(document.title)}",
+        for_markdown(" · ".join(f"{label}: {text}" for label, text in document.facts)),
+        *map(_block, document.summary.blocks),
         f"<sub>reporter {for_markdown(f'{result.version} · {files}')}</sub>",
     ]
     if tested := differences.differences(view):

@@ -24,8 +24,8 @@ def _records(rows: Sequence[msgspec.Struct]) -> Sheet:
 
 def _shown(table: Table) -> Sheet:
     return [
-        table.columns,
-        *([c.text if c.style.startswith(("text", "formula")) else c.value for c in row.cells] for row in table.rows),
+        [head.name for head in table.heads],
+        *([c.text if c.is_text else c.value for c in row.cells] for row in table.rows),
     ]
 
 

@@ -1,0 +1,135 @@
+"""The report as a tree of sections and blocks. A block says what it is, and each format decides how that looks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from reporter.output.charts.spec import Chart, Line
+from reporter.output.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    is_aside: bool = False
+
+
+@dataclass(frozen=True)
+class Verdict:
+    title: str
+    text: str
+    gates: list[tuple[bool, str]]  # whether each is met, and its words
+
+
+@dataclass(frozen=True)
+class Findings:
+    title: str
+    items: list[str]
+    otherwise: str  # stands in where there are none
+
+
+@dataclass(frozen=True)
+class Points:
+    title: str
+    items: list[str]
+
+
+@dataclass(frozen=True)
+class Terms:
+    pairs: Sequence[tuple[str, str]]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Commentary:
+    markdown: str
+
+
+@dataclass(frozen=True)
+class TableSet:
+    """A small table per model."""
+
+    title: str
+    caption: str
+    tables: list[Table]
+    across: int
+
+
+@dataclass(frozen=True)
+class Beside:
+    """Charts of one panel each, side by side."""
+
+    charts: list[Chart]
+    has_key: bool = True
+
+    def models(self) -> list[int]:
+        return sorted({model for chart in self.charts for model in chart.models()}) if self.has_key else []
+
+    def guides(self) -> list[Line]:
+        return list({line.label: line for chart in self.charts for line in chart.guides() if self.has_key}.values())
+
+
+@dataclass(frozen=True)
+class Explorer:
+    """The counts at the slider's threshold. Only a browser can show them."""
+
+    title: str
+    caption: str
+    models: list[int]
+    across: int
+
+
+@dataclass(frozen=True)
+class Signatures:
+    columns: list[str]
+    roles: list[str]
+
+
+Block = (
+    Text | Verdict | Findings | Points | Terms | Commentary | Table | TableSet | Chart | Beside | Explorer | Signatures
+)
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    facts: list[tuple[str, str]]
+    summary: Section  # page one
+    sections: list[Section]
+
+    def blocks(self) -> Iterator[Block]:
+        for each in (self.summary, *self.sections):
+            yield from each.blocks
+
+    def charts(self) -> Iterator[Chart]:
+        for block in self.blocks():
+            if isinstance(block, Beside):
+                yield from block.charts
+            elif isinstance(block, Chart):
+                yield block
+
+
+def section(name: str, title: str, blocks: Iterable[Block | None]) -> Section:
+    """Without the blocks that have nothing to show."""
+    return Section(name, title, [block for block in blocks if block and _has_content(block)])
+
+
+def beside(*charts: Chart, has_key: bool = True) -> Beside:
+    return Beside([chart for chart in charts if chart.panels], has_key)
+
+
+def _has_content(block: Block) -> bool:
+    match block:
+        case Table():
+            return bool(block.rows) and len(block.columns) > block.labels
+        case Chart(panels=[]) | Beside([]) | TableSet(tables=[]) | Explorer(models=[]):
+            return False
+        case Text("") | Points(items=[]) | Terms([]) | Commentary(""):
+            return False
+    return True

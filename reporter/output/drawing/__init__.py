@@ -1,0 +1,1 @@
+"""Turning a chart into marks and letters, with matplotlib."""
