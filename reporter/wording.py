@@ -1,5 +1,6 @@
 """Sentences kept as a template and its values, so that a saved result can be told in any language."""
 
+import gettext
 import re
 from collections.abc import Sequence
 from functools import cache, reduce
@@ -40,10 +41,10 @@ class Language:
 
     def __init__(self, code: str) -> None:
         self.code = code
-        self._catalogue = {} if code == "en" else _catalogue(code)
+        self._translations = _translations(code)
 
     def __call__(self, template: str, **values: str | Phrase) -> str:
-        translated = self._catalogue.get(template) or template
+        translated = template and self._translations.gettext(template)  # gettext gives its header for ""
         return re.sub(r"\{(\w+)\}", lambda slot: self.tell(values.get(slot[1], slot[0])), translated)
 
     def tell(self, words: str | Phrase) -> str:
@@ -52,8 +53,8 @@ class Language:
 
 
 @cache
-def _catalogue(code: str) -> dict[str, str]:
-    from babel.messages.pofile import read_po
-
-    with files("reporter.templates").joinpath("locale", f"{code}.po").open("rb") as file:
-        return {str(message.id): str(message.string) for message in read_po(file) if message.id}
+def _translations(code: str) -> gettext.NullTranslations:
+    if code == "en":
+        return gettext.NullTranslations()
+    with files("reporter.templates").joinpath("locale", f"{code}.mo").open("rb") as file:
+        return gettext.GNUTranslations(file)

@@ -1,34 +1,37 @@
-import ast
+import gettext
+import io
 import re
-from pathlib import Path
 
-from reporter.metrics import METRICS
-from reporter.wording import Language, _catalogue, enumeration, phrase
+from babel.messages import Catalog
 
-ROOT = Path(__file__).parent.parent
-
-
-def messages():
-    found = [
-        node.args[0].value
-        for path in sorted(ROOT.glob("reporter/**/*.py"))
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(node, ast.Call)
-        and ast.unparse(node.func).rpartition(".")[2] in ("_", "phrase")
-        and isinstance(node.args[0], ast.Constant)
-    ]
-    for path in sorted(ROOT.glob("templates/*.html")):
-        found += re.findall(r'\b_\("([^"]*)"', path.read_text("utf-8"))
-    return dict.fromkeys([*found, *(metric.undefined for metric in METRICS.values() if metric.undefined)])
+from reporter.wording import Language, enumeration, phrase
+from templates.locale import update
 
 
-def test_japanese_has_every_message_and_no_other():
-    assert {source for source, text in _catalogue("ja").items() if text} == set(messages())
+def messages(catalog):
+    return {each.id: each.string for each in catalog if each.id}
+
+
+def test_japanese_has_every_message_and_is_compiled():
+    """`python templates/locale/update.py` mends all but a missing translation."""
+    catalog = update.read()
+    assert {source for source, text in messages(catalog).items() if text} == set(messages(update.extracted()))
+    for source, text in (messages(catalog) | messages(catalog.obsolete.values())).items():
+        assert Language("ja")(source) == text
 
 
 def test_a_translation_keeps_its_slots():
-    for source, text in _catalogue("ja").items():
+    for source, text in messages(update.read()).items():
         assert set(re.findall(r"\{\w+\}", text)) == set(re.findall(r"\{\w+\}", source)), source
+
+
+def test_a_sentence_that_results_hold_outlives_its_rewording():
+    before, after = Catalog(), Catalog()
+    before.add("old verdict", "古い判定", [("reporter/inference/verdict.py", None)])
+    before.add("old caption", "古い説明", [("reporter/output/view.py", None)])
+    after.add("new verdict")
+    japanese = gettext.GNUTranslations(io.BytesIO(update.compiled(update.updated(before, after))))
+    assert [japanese.gettext(each) for each in ("old verdict", "old caption")] == ["古い判定", "old caption"]
 
 
 def test_a_users_text_is_neither_translated_nor_filled_in():

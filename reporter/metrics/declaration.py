@@ -23,12 +23,12 @@ class Metric:
     family: Family  # the field of `ModelSums` that it is written over
     compute: Formula
     title: Phrase
-    formula: str
+    formula: str | Phrase
     about: Phrase
     best: float  # HIGHEST, LOWEST or the ideal value
     bounds: tuple[float, float] = (-math.inf, math.inf)
     binary_bounds: tuple[float, float] | None = None
-    undefined: str | None = None
+    undefined: Phrase | None = None
     per_class: bool = False  # it gives a value per class, which the positive class's or the macro mean sums up
     over_classes: Formula | None = None  # in place of the plain macro mean
     multiclass_only: bool = False
@@ -65,7 +65,7 @@ METRICS: dict[str, Metric] = {}
 def metrics_of(family: Family, **usual: Any) -> Callable[..., Callable[[Formula], Formula]]:
     """A decorator that declares a metric under its function's name."""
 
-    def metric(title: Phrase, formula: str, about: Phrase, **more: Any) -> Callable[[Formula], Formula]:
+    def metric(title: Phrase, formula: str | Phrase, about: Phrase, **more: Any) -> Callable[[Formula], Formula]:
         def declare(compute: Formula) -> Formula:
             key = compute.__name__
             METRICS[key] = Metric(key, family, compute, title, formula, about, **(usual | more))
@@ -79,7 +79,7 @@ def metrics_of(family: Family, **usual: Any) -> Callable[..., Callable[[Formula]
 def row_losses_of(family: Family) -> Callable[..., Callable[["RowLoss"], "RowLoss"]]:
     """A decorator that declares a row's loss. The metric is its mean, and gets its sums and its paired test from it."""
 
-    def metric(title: Phrase, formula: str, about: Phrase, **more: Any) -> Callable[["RowLoss"], "RowLoss"]:
+    def metric(title: Phrase, formula: str | Phrase, about: Phrase, **more: Any) -> Callable[["RowLoss"], "RowLoss"]:
         def declare(row_loss: "RowLoss") -> "RowLoss":
             key = row_loss.__name__
             usual: dict[str, Any] = {

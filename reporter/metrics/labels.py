@@ -34,7 +34,7 @@ def accuracy(c: Counts) -> Array:
 
 @metric(
     phrase("Balanced accuracy"),
-    "mean(TP / (TP + FN))",
+    phrase("mean(TP / (TP + FN))"),
     phrase("The mean recall of the classes, so that a rare class counts as much as a common one."),
 )
 def balanced_accuracy(c: Counts) -> Array:
@@ -48,7 +48,7 @@ def balanced_accuracy(c: Counts) -> Array:
     per_class=True,
     over_classes=macro_precision,
     trials=lambda c: c.predicted,
-    undefined="the class is never predicted",
+    undefined=phrase("the class is never predicted"),
 )
 def precision(c: Counts) -> Array:
     return c.tp / c.predicted
@@ -61,7 +61,7 @@ def precision(c: Counts) -> Array:
     per_class=True,
     trials=lambda c: c.actual,
     is_by_actual=True,
-    undefined="there are no actual positives",
+    undefined=phrase("there are no actual positives"),
 )
 def recall(c: Counts) -> Array:
     return c.tp / c.actual
@@ -74,7 +74,7 @@ def recall(c: Counts) -> Array:
     per_class=True,
     trials=lambda c: c.other_actual,
     is_by_actual=True,
-    undefined="there are no actual negatives",
+    undefined=phrase("there are no actual negatives"),
 )
 def specificity(c: Counts) -> Array:
     return c.tn / c.other_actual
@@ -86,7 +86,7 @@ def specificity(c: Counts) -> Array:
     phrase("Negative predictive value: the share of predicted negatives that are negative."),
     per_class=True,
     trials=lambda c: c.other_predicted,
-    undefined="no row is predicted negative",
+    undefined=phrase("no row is predicted negative"),
 )
 def npv(c: Counts) -> Array:
     return c.tn / c.other_predicted
@@ -97,7 +97,7 @@ def npv(c: Counts) -> Array:
     "2 TP / (2 TP + FP + FN)",
     phrase("The harmonic mean of precision and recall."),
     per_class=True,
-    undefined="the class neither occurs nor is predicted",
+    undefined=phrase("the class neither occurs nor is predicted"),
 )
 def f1(c: Counts) -> Array:
     return 2 * c.tp / (c.actual + c.predicted)
@@ -105,7 +105,7 @@ def f1(c: Counts) -> Array:
 
 @metric(
     phrase("Weighted F1"),
-    "Σ share × F1",
+    phrase("Σ share × F1"),
     phrase("The mean F1 of the classes, weighted by their share of the rows."),
     multiclass_only=True,
 )
@@ -130,10 +130,10 @@ def _agreement_beyond_chance(c: Counts) -> Array:
 
 @metric(
     phrase("MCC"),
-    "cov(y, p) / √(var(y) var(p))",
+    phrase("cov(y, p) / √(var(y) var(p))"),
     phrase("Matthews' correlation between the predicted and the actual class; 0 is chance."),
     bounds=(-1, 1),
-    undefined="only one class occurs or is predicted",
+    undefined=phrase("only one class occurs or is predicted"),
 )
 def mcc(c: Counts) -> Array:
     spreads = (c.actual * c.other_actual).sum(axis=-1) * (c.predicted * c.other_predicted).sum(axis=-1)
@@ -142,10 +142,10 @@ def mcc(c: Counts) -> Array:
 
 @metric(
     phrase("Kappa"),
-    "(accuracy − chance) / (1 − chance)",
+    phrase("(accuracy − chance) / (1 − chance)"),
     phrase("Cohen's agreement beyond what the class shares alone would give; 0 is chance."),
     bounds=(-1, 1),
-    undefined="one class is all that occurs and is predicted",
+    undefined=phrase("one class is all that occurs and is predicted"),
 )
 def kappa(c: Counts) -> Array:
     return _agreement_beyond_chance(c) / (c.actual * c.other_predicted).sum(axis=-1)

@@ -10,7 +10,7 @@ from reporter.summaries.sums import Errors
 from reporter.wording import phrase
 
 loss = metrics_of("errors", best=LOWEST, bounds=(0, math.inf), is_loss=True)
-fit = metrics_of("errors", best=HIGHEST, bounds=(-math.inf, 1), undefined="the actual values are all the same")
+fit = metrics_of("errors", best=HIGHEST, bounds=(-math.inf, 1), undefined=phrase("the actual values are all the same"))
 row_loss = row_losses_of("errors")
 bias = metrics_of("errors", best=0)
 
@@ -23,10 +23,10 @@ def _variation(squares: Array, total: Array, s: Errors) -> Array:
 
 @fit(
     phrase("Correlation"),
-    "cov(y, p) / √(var(y) var(p))",
+    phrase("cov(y, p) / √(var(y) var(p))"),
     phrase("Pearson's correlation of the actual and the predicted values. It does not see bias or a wrong scale."),
     bounds=(-1, 1),
-    undefined="the actual or the predicted values are all the same",
+    undefined=phrase("the actual or the predicted values are all the same"),
 )
 def correlation(s: Errors) -> Array:
     return (s.yp - s.y * s.p / s.weight) / np.sqrt(_variation(s.yy, s.y, s)) / np.sqrt(_variation(s.pp, s.p, s))
@@ -34,7 +34,7 @@ def correlation(s: Errors) -> Array:
 
 @loss(
     phrase("RMSE"),
-    "√mean(e²)",
+    phrase("√mean(e²)"),
     phrase("Root mean squared error, in the actuals' unit. Large errors weigh most."),
     tested_as="mse",
     slope=lambda first, second, _mse: 1 / (first + second or 1),
@@ -43,21 +43,21 @@ def rmse(s: Errors) -> Array:
     return np.sqrt(mean_loss("mse", s))
 
 
-@row_loss(phrase("MSE"), "mean(e²)", phrase("Mean squared error."))
+@row_loss(phrase("MSE"), phrase("mean(e²)"), phrase("Mean squared error."))
 def mse(actual: Array, predicted: Array) -> Array:
     return np.square(actual - predicted)
 
 
-@row_loss(phrase("MAE"), "mean(|e|)", phrase("Mean absolute error, in the actuals' unit."))
+@row_loss(phrase("MAE"), phrase("mean(|e|)"), phrase("Mean absolute error, in the actuals' unit."))
 def mae(actual: Array, predicted: Array) -> Array:
     return np.abs(actual - predicted)
 
 
 @bias(
     phrase("MPE"),
-    "100 mean(e / y)",
+    phrase("100 mean(e / y)"),
     phrase("Mean percentage error. Above 0 the predictions are too low."),
-    undefined="an actual value is 0",
+    undefined=phrase("an actual value is 0"),
     is_percent=True,
 )
 def mpe(s: Errors) -> Array:
@@ -66,9 +66,9 @@ def mpe(s: Errors) -> Array:
 
 @row_loss(
     phrase("MAPE"),
-    "100 mean(|e / y|)",
+    phrase("100 mean(|e / y|)"),
     phrase("Mean absolute percentage error. Rows with a small actual value weigh most."),
-    undefined="an actual value is 0",
+    undefined=phrase("an actual value is 0"),
     is_percent=True,
 )
 def mape(actual: Array, predicted: Array) -> Array:
@@ -79,7 +79,7 @@ def mape(actual: Array, predicted: Array) -> Array:
     phrase("WPE"),
     "100 Σe / Σy",
     phrase("Weighted percentage error: by how much the predicted total falls short."),
-    undefined="the actual values sum to 0",
+    undefined=phrase("the actual values sum to 0"),
     is_percent=True,
 )
 def wpe(s: Errors) -> Array:
@@ -90,7 +90,7 @@ def wpe(s: Errors) -> Array:
     phrase("WAPE"),
     "100 Σ|e| / Σ|y|",
     phrase("Weighted absolute percentage error, which stands in for MAPE where an actual value is 0."),
-    undefined="every actual value is 0",
+    undefined=phrase("every actual value is 0"),
     tested_as="mae",
     slope=lambda first, _second, mae: first / (mae or 1),
     is_percent=True,
@@ -101,7 +101,7 @@ def wape(s: Errors) -> Array:
 
 @fit(
     phrase("R²"),
-    "1 − Σe² / Σ(y − mean(y))²",
+    phrase("1 − Σe² / Σ(y − mean(y))²"),
     phrase("The share of the actuals' variation that the model accounts for; 0 is the baseline."),
     tested_as="mse",
     slope=lambda first, _second, mse: (first - 1) / (mse or 1),
@@ -114,29 +114,34 @@ def r2(s: Errors) -> Array:
     phrase("Adjusted R²"),
     "1 − (1 − R²)(n − 1) / (n − k − 1)",
     phrase("R² with a penalty for the model's k predictors."),
-    undefined="the actual values are all the same, or there are too few rows for the predictors",
+    undefined=phrase("the actual values are all the same, or there are too few rows for the predictors"),
 )
 def adjusted_r2(s: Errors) -> Array:
     freedom = s.rows - (s.features or 0) - 1
     return 1 - (1 - r2(s)) * ((s.rows - 1) / freedom if freedom > 0 else np.nan)
 
 
-@fit(phrase("Explained variance"), "1 − var(e) / var(y)", phrase("R² with the mean error forgiven."))
+@fit(phrase("Explained variance"), phrase("1 − var(e) / var(y)"), phrase("R² with the mean error forgiven."))
 def explained_variance(s: Errors) -> Array:
     return 1 - np.nan_to_num(_variation(s.ee, s.y - s.p, s)) / _variation(s.yy, s.y, s)
 
 
 # New rows can always hold a larger error, so no interval is valid.
-@loss(phrase("Largest error"), "max |e|", phrase("The largest absolute error of any row."), has_interval=False)
+@loss(phrase("Largest error"), phrase("max |e|"), phrase("The largest absolute error of any row."), has_interval=False)
 def max_error(s: Errors) -> Array:
     return np.full(len(s.weight), s.largest)
 
 
-@loss(phrase("Median error"), "median(|e|)", phrase("Half of the rows have a smaller absolute error."), is_loss=False)
+@loss(
+    phrase("Median error"),
+    phrase("median(|e|)"),
+    phrase("Half of the rows have a smaller absolute error."),
+    is_loss=False,
+)
 def median_ae(s: Errors) -> Array:
     return s.median.at(s.weight)[:, 0] if s.median else np.full(len(s.weight), np.nan)
 
 
-@bias(phrase("Mean error"), "mean(e)", phrase("The bias. Above 0 the predictions are too low."))
+@bias(phrase("Mean error"), phrase("mean(e)"), phrase("The bias. Above 0 the predictions are too low."))
 def mean_error(s: Errors) -> Array:
     return s.error / s.weight

@@ -17,7 +17,7 @@ calibration = metrics_of("calibration")
 
 @row_loss(
     phrase("Log loss"),
-    "−mean(ln p(actual))",
+    phrase("−mean(ln p(actual))"),
     phrase("Punishes a low probability for the actual class, and a confident miss most of all."),
 )
 def log_loss(is_class: Sequence[Array], probabilities: Sequence[Array]) -> Array:
@@ -30,7 +30,7 @@ def log_loss(is_class: Sequence[Array], probabilities: Sequence[Array]) -> Array
 
 @row_loss(
     phrase("Brier score"),
-    "mean((p − y)²)",
+    phrase("mean((p − y)²)"),
     phrase("The mean squared error of the probabilities, summed over the classes where there are more than two."),
     bounds=(0, 2),
     binary_bounds=(0, 1),
@@ -44,7 +44,9 @@ def brier(is_class: Sequence[Array], probabilities: Sequence[Array]) -> Array:
     "b: logit P(y) = a + b logit p",
     phrase("Below 1 the probabilities are too extreme, and above 1 too timid."),
     best=1,
-    undefined="no finite fit exists: the classes do not overlap, the score is constant, or it is certain and wrong",
+    undefined=phrase(
+        "no finite fit exists: the classes do not overlap, the score is constant, or it is certain and wrong"
+    ),
 )
 def calibration_slope(c: Calibration) -> Array:
     return c.slope.at(c.weight)[:, 0]
@@ -55,7 +57,7 @@ def calibration_slope(c: Calibration) -> Array:
     "a: logit P(y) = a + logit p",
     phrase("Below 0 the probabilities are too high on the whole, and above 0 too low."),
     best=0,
-    undefined="no finite fit exists: only one class occurs, or the model is certain and wrong",
+    undefined=phrase("no finite fit exists: only one class occurs, or the model is certain and wrong"),
 )
 def calibration_intercept(c: Calibration) -> Array:
     return c.intercept.at(c.weight)[:, 0]
@@ -64,7 +66,7 @@ def calibration_intercept(c: Calibration) -> Array:
 # An isotonic fit follows the noise, so both parts are biased upwards and no resampled interval is valid.
 @calibration(
     phrase("Miscalibration"),
-    "Brier − Brier(isotonic)",
+    phrase("Brier − Brier(isotonic)"),
     phrase("The part of the Brier score that recalibrating the model would remove."),
     best=LOWEST,
     bounds=(0, 1),
@@ -76,7 +78,7 @@ def miscalibration(c: Calibration) -> Array:
 
 @calibration(
     phrase("Discrimination"),
-    "Brier(baseline) − Brier(isotonic)",
+    phrase("Brier(baseline) − Brier(isotonic)"),
     phrase("How far the recalibrated model's Brier score is below the baseline's."),
     best=HIGHEST,
     bounds=(0, 1),

@@ -5,12 +5,14 @@ from reporter.summaries.batch import Array
 from reporter.summaries.sums import Ranks
 from reporter.wording import phrase
 
-metric = metrics_of("ranks", best=HIGHEST, bounds=(0, 1), per_class=True, undefined="it needs positives and negatives")
+metric = metrics_of(
+    "ranks", best=HIGHEST, bounds=(0, 1), per_class=True, undefined=phrase("it needs positives and negatives")
+)
 
 
 @metric(
     phrase("AUC"),
-    "P(positive > negative) + P(tie) / 2",
+    phrase("P(positive > negative) + P(tie) / 2"),
     phrase("The area under the ROC curve: how often a positive scores higher than a negative."),
     tested_as="auc",
 )
@@ -32,7 +34,7 @@ def gini(r: Ranks) -> Array:
 
 @metric(
     phrase("KS"),
-    "max |TPR − FPR|",
+    phrase("max |TPR − FPR|"),
     phrase("Kolmogorov-Smirnov: the widest gap between the score distributions of positives and negatives."),
 )
 def ks(r: Ranks) -> Array:
@@ -41,7 +43,7 @@ def ks(r: Ranks) -> Array:
 
 @metric(
     phrase("Average precision"),
-    "Σ precision × Δ recall",
+    phrase("Σ precision × Δ recall"),
     phrase("The area under the precision-recall curve, in steps; chance is the share of positives."),
 )
 def average_precision(r: Ranks) -> Array:
@@ -50,7 +52,7 @@ def average_precision(r: Ranks) -> Array:
 
 @metric(
     phrase("Hand-Till AUC"),
-    "mean(AUC(i | j))",
+    phrase("mean(AUC(i | j))"),
     phrase("The mean AUC over all pairs of classes, which does not depend on the class shares."),
     per_class=False,
     multiclass_only=True,

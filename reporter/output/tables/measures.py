@@ -180,7 +180,7 @@ def glossary(view: View) -> Table:
                 Row(
                     [
                         text(view.name(key)),
-                        Cell(metric.formula, kind="formula"),
+                        Cell(_.tell(metric.formula), kind="formula"),
                         text(best),
                         text(_.tell(metric.about)),
                     ]
