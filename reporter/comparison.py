@@ -6,12 +6,18 @@ import msgspec
 from msgspec import field
 from msgspec.structs import replace
 
-from reporter.wording import Language, Phrase
+from reporter.wording import Language, Phrase, phrase
 
 FORMAT = 1
+NO_LEVEL = phrase("(missing)").template  # the level of rows whose cell is empty
 Outcome = Literal["better", "worse", "equivalent", "undecided"]
 SampleKind = Literal["training", "tuning", "test", "later"]  # the last is out of time
 Figures = list[float | None]
+
+
+def level_words(name: str) -> str | Phrase:
+    """A level's name is the user's text, but for the one that reporter gives."""
+    return Phrase(name) if name == NO_LEVEL else name
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -85,6 +91,14 @@ class Threshold(Record, frozen=True):
     f1: float | None
 
 
+class FineThresholds(Record, frozen=True):
+    """Steps between those of 0.01, for models whose probabilities are all small."""
+
+    reach: dict[str, float]  # per such model, a round number that nearly all of its probabilities lie under
+    rows: list[Threshold]
+    treat_all: list[tuple[float, float | None]]  # each step's net benefit of calling every row positive
+
+
 class BestThreshold(Record, frozen=True):
     aim: Literal["f1", "youden", "cost"]
     reached: float
@@ -122,6 +136,7 @@ class Curve(Record, frozen=True):
     false_positive_rate: list[float]
     precision: list[float]
     lift: list[float]
+    threshold: Figures = []  # null within a run of tied scores
 
 
 class Gain(Record, frozen=True):
@@ -137,6 +152,7 @@ class Reliability(Record, frozen=True):
     class_name: str = field(name="class")
     predicted: list[float]
     observed: list[float]
+    band: list[tuple[float, float, float]] = []  # at a probability, the range of a calibrated model's curve
 
 
 class Band(Record, frozen=True):
@@ -159,6 +175,7 @@ class Distribution(Record, frozen=True):
     class_name: str | None = field(name="class")
     edges: list[float]
     shares: list[float]
+    unit: float | None = None  # as in `Scatter`
 
 
 class Scatter(Record, frozen=True):
@@ -171,6 +188,7 @@ class Scatter(Record, frozen=True):
     x: list[float]
     y: list[float]
     shade: list[str]  # a string of digits per row of cells, from the bottom up
+    unit: float | None = None  # for skewed amounts: both axes are even in asinh(value / unit)
 
 
 class Level(Record, frozen=True):
@@ -223,6 +241,8 @@ class Rule(Record, frozen=True):
     model: str
     scores: Literal["probabilities", "scores"] | None
     phrase: Phrase
+    threshold: float | None = None
+    sign: str | None = None  # ≥, > or <: how a positive row's score stands to the threshold
 
 
 class AlteryxTable(Record, frozen=True):
@@ -239,6 +259,8 @@ class Comparison(Record, frozen=True, kw_only=True):
     paper: Literal["a4", "letter"]
     options: dict[str, Any]
     notes: str | None
+    fields: list[tuple[str, str]] = []  # of the review's record
+    sections: list[str] = []  # those to show; none means all
     task: Literal["binary", "multiclass", "regression"]
     actual: str | None = None  # the column of true values
     rows: int
@@ -269,6 +291,7 @@ class Comparison(Record, frozen=True, kw_only=True):
     confusion: list[ConfusionCell] = []
     thresholds: list[Threshold] = []
     treat_all: Figures = []  # the net benefit of calling every row positive, at each 0.01
+    fine_thresholds: FineThresholds | None = None
     best_thresholds: list[BestThreshold] = []
     curves: list[Curve] = []
     gains: list[Gain] = []

@@ -7,24 +7,24 @@ from contextlib import suppress
 import numpy as np
 import pyarrow as pa
 
+from reporter.comparison import NO_LEVEL
 from reporter.errors import InputError
 from reporter.options import Options
 from reporter.reading import names
 from reporter.reading.classes import in_order, loose, merged_spellings, spelling
+from reporter.reading.ordering import natural_order
 from reporter.reading.plan import Assignment, Levels
 from reporter.reading.table import cells
 from reporter.reading.table.base import Table
 from reporter.reading.table.times import time_format_of
 from reporter.summaries.batch import Split
 
-NO_LEVEL = "(missing)"
-
 
 def levels_of(table: Table, own: Assignment, counts: Mapping[str, int], options: Options) -> Levels:
     named = merged_spellings({text: _level_name(text) for text in counts}, counts, level_key)
     ordered = in_order(set(named.values()) - {NO_LEVEL})
     if not table.profile(own.column).is_numeric:
-        ordered.sort(key=lambda name: re.sub(r"\d+", _padded, name.casefold()))
+        ordered = natural_order(ordered)
     over_time = False
     if names.time_columns([own.column]) or table.find(options.time or "") == own.column:
         with suppress(InputError):  # names such as "before" and "after" are ordinary levels
@@ -43,7 +43,3 @@ def _level_name(text: str) -> str:
 def level_key(name: str) -> str:
     """Letter case makes no other level, but 1.10 is not 1.1 and 007 is not 7."""
     return name if cells.looks_like_number(name) else loose(name)
-
-
-def _padded(digits: re.Match[str]) -> str:
-    return digits[0].zfill(20)

@@ -9,7 +9,8 @@ from reporter.reading import names
 from reporter.reading.plan import OF_A_MODEL, Assignment, Levels, Plan, Role, Time
 from reporter.reading.rules.levels import levels_of
 from reporter.reading.sources import Source
-from reporter.reading.table.times import any_time_format, periods_of, steps_of, time_format_of
+from reporter.reading.table.periods import periods_of
+from reporter.reading.table.times import any_time_format, steps_of, time_format_of
 from reporter.summaries.batch import Split
 from reporter.wording import phrase
 
@@ -88,6 +89,6 @@ def segments(plan: Plan, sources: list[Source], options: Options) -> Plan:
                 "which is the limit for a segment. Group them into fewer levels, or give a time column with --time."
             )
     if given and all(each.of.column != given.of.column for each in levels):
-        periods, of_step = periods_of(given.steps, given.format)
+        periods, of_step = periods_of(given.steps, given.format, sources[given.of.source].table.rows)
         levels.append(Levels(Split(given.of.column, periods, over_time=True), given.of, None, of_step))
     return replace(plan, levels=tuple(levels))

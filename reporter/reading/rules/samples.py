@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reporter import limits
-from reporter.comparison import SampleKind
+from reporter.comparison import NO_LEVEL, SampleKind
 from reporter.errors import InputError, listed, quoted
 from reporter.options import Options
 from reporter.reading import names
 from reporter.reading.classes import loose
 from reporter.reading.plan import Answer, Assignment, Basis, Levels, Plan, Role, all_of, each_of
-from reporter.reading.rules.levels import NO_LEVEL, level_key, levels_of
+from reporter.reading.rules.levels import level_key, levels_of
 from reporter.reading.rules.options import filter_columns
 from reporter.reading.sources import Source
 from reporter.reading.table import cells

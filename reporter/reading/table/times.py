@@ -1,4 +1,4 @@
-"""A time column as ordered steps, and as a few periods to chart."""
+"""A time column as ordered steps."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporter import figures
 from reporter.errors import InputError, quoted
 from reporter.reading.names import MISSING
 from reporter.reading.table import cells
@@ -17,7 +16,6 @@ from reporter.summaries.batch import Array
 from reporter.summaries.tally import Tally
 
 NUMBER, ISO = "number", "iso"
-MOST_PERIODS = 24
 _DAYS = [
     *("%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y", "%d-%m-%y", "%m-%d-%y"),
     *("%d-%b-%Y", "%d-%b-%y", "%b-%d-%Y", "%d%b%Y"),
@@ -123,25 +121,6 @@ def _distinct(name: str, clock: TimeFormat, most: int, columns: Cells) -> Tally:
 def steps_of(table: Table, column: str, clock: TimeFormat, most: int) -> Tally:
     """The distinct times, latest first. Past `most`, neighbouring times share a step."""
     return Tally.merged([table.total([column], partial(_distinct, column, clock, most))], most)
-
-
-def periods_of(steps: Array, clock: TimeFormat) -> tuple[list[str], Array]:
-    """The names of at most 24 periods, and each ascending step's period: calendar units, or equal runs of steps."""
-    if clock.form == NUMBER:
-        period = np.arange(len(steps)) * (len(steps) if len(steps) <= MOST_PERIODS else 12) // len(steps)
-        runs = np.split(steps, np.flatnonzero(np.diff(period)) + 1)
-        return ["–".join(dict.fromkeys(figures.plain(time) for time in run[[0, -1]])) for run in runs], period
-    moments = steps.astype("datetime64[s]")
-    for unit in ("s", "m", "h", "D", "7D", "M", "3M", "Y", "5Y", "50Y"):
-        starts, period = np.unique(moments.astype(f"datetime64[{unit}]"), return_inverse=True)
-        if len(starts) <= MOST_PERIODS:
-            break
-    if unit == "3M":
-        return [f"{start.year} Q{start.month // 3 + 1}" for start in starts.tolist()], period
-    plainest = next(
-        each for each in ("Y", "M", "D", "m", "s") if (starts.astype(f"datetime64[{each}]") == starts).all()
-    )
-    return [text.replace("T", " ") for text in np.datetime_as_string(starts, plainest).tolist()], period  # type: ignore[call-overload]
 
 
 def any_time_format(table: Table, column: str) -> TimeFormat | None:
