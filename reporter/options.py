@@ -1,9 +1,10 @@
 """Every option, declared once for the command, the Python keywords and the TOML file."""
 
+import dataclasses
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from reporter.errors import InputError, listed, quoted
@@ -20,7 +21,9 @@ TASKS = ("binary", "multiclass", "regression")
 
 def _option(group: str, value: str, about: str, default: Any = None, kind: Callable = str, **more: Any) -> Any:
     """A default of () makes the option repeatable, and False makes it a switch."""
-    return field(default=default, metadata={"group": group, "value": value, "about": about, "kind": kind, **more})
+    return dataclasses.field(
+        default=default, metadata={"group": group, "value": value, "about": about, "kind": kind, **more}
+    )
 
 
 def _choice(group: str, choices: Sequence[str], about: str, default: Any = None) -> Any:
@@ -86,6 +89,8 @@ class Options:
 
     title: str | None = _option(REPORT, "TEXT", "the report's title")
     notes: str | None = _path(REPORT, "FILE.md", "commentary in Markdown")
+    field: tuple[str, ...] = _option(REPORT, "'NAME=TEXT'", "a line of the review's record, such as its owner", ())
+    sections: tuple[str, ...] = _option(REPORT, "NAMES", "the sections after page one (default: all that apply)", ())
     theme: str | None = _path(REPORT, "DIR", "a folder with a logo, colours or template blocks")
     lang: str = _choice(REPORT, ("en", "ja"), "the report's language (default: en)", "en")
     paper: str = _choice(REPORT, ("a4", "letter"), "the PDF's page size (default: a4)", "a4")
@@ -108,7 +113,15 @@ class Options:
             raise InputError("--cluster takes up to two columns. Of nested ones, give only the coarsest.")
         if self.row_order and self.id:
             raise InputError("--row-order and --id are two ways to join files. Give one of them.")
+        if wrong := [text for text in self.field if "=" not in text.strip()[1:]]:
+            raise InputError(f"--field is {quoted(wrong[0])}. Give a name and its text, such as 'Owner=Credit risk'.")
         self.costs()
+
+    def record(self) -> list[tuple[str, str]]:
+        return [(name.strip(), text.strip()) for name, _, text in (each.partition("=") for each in self.field)]
+
+    def section_names(self) -> list[str]:
+        return ",".join(self.sections).lower().replace("_", "-").replace(",", " ").split()
 
     def costs(self) -> tuple[float, float] | None:
         if self.cost is None:
@@ -125,12 +138,13 @@ class Options:
         return {
             name: os.path.basename(os.path.abspath(value)) if DECLARED[name].metadata.get("path") else value
             for name, value in given.items()
-            if name not in (*LOOKS, "spark", "predictions_out")
+            if name not in (*LOOKS, "spark", "predictions_out", "field")
         }
 
 
 DECLARED = {spec.name: spec for spec in fields(Options)}
-LOOKS = ("lang", "paper", "theme", "charts", "chart_format", "errors_out")  # what `reporter render` takes too
+# What `reporter render` takes too.
+LOOKS = ("lang", "paper", "sections", "theme", "charts", "chart_format", "errors_out")
 # What `reporter verify` takes from a report: nothing that names a place to read, write or connect to.
 ON_FIGURES = {"no_points", *(name for name, spec in DECLARED.items() if spec.metadata["group"] != REPORT)} - {
     "truth",

@@ -1,14 +1,17 @@
 """Opening a saved result, which anyone may have edited."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 
 import msgspec
+from msgspec.structs import replace
 
-from reporter.comparison import FORMAT, Comparison
+from reporter.comparison import FORMAT, Comparison, Rule
 from reporter.errors import InputError, quoted
 from reporter.metrics import METRICS
 from reporter.nesting import check_nesting
+from reporter.wording import Phrase, phrase
 
 
 class _Stamp(msgspec.Struct):
@@ -27,7 +30,21 @@ def from_json(content: bytes, name: str) -> Comparison:
         fault = str(error)
     if fault:
         raise InputError(f"{name} is not a result that reporter saved ({fault}). Make one with -o NAME.json.")
-    return result
+    return _completed(result)
+
+
+def _completed(result: Comparison) -> Comparison:
+    """Release 0.1.0 saved the truth's column and the thresholds only within its sentences."""
+
+    def with_threshold(rule: Rule) -> Rule:
+        first = rule.phrase.values.get("first")
+        said = (first if isinstance(first, Phrase) else rule.phrase).values
+        if rule.sign is None and re.fullmatch(r"−?\d+(\.\d+)?(e[+−]\d+)?", text := str(said.get("threshold"))):
+            return replace(rule, threshold=float(text.replace("−", "-")), sign=str(said.get("sign")))
+        return rule
+
+    truths = (role.column for each in result.inputs for role in each.roles if role.role == phrase("true value"))
+    return replace(result, actual=result.actual or next(truths, None), rules=list(map(with_threshold, result.rules)))
 
 
 def _contradictions(result: Comparison) -> Iterator[str]:

@@ -91,6 +91,8 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         paper="letter" if options.paper == "letter" else "a4",
         options=options.on_record(),
         notes=notes,
+        fields=options.record(),
+        sections=options.section_names(),
         task=setup.task,  # type: ignore[arg-type]
         actual=predictions.actual,
         rows=whole.census.rows,
@@ -137,13 +139,14 @@ def _panels(whole: Summary, resampling: Resampling, options: Options) -> dict[st
     panels = {
         "confusion": curves.confusion(whole, setup),
         "curves": curves.curves(whole, setup),
-        "reliability": calibration.reliability(whole, setup),
+        "reliability": calibration.reliability(whole, resampling, options.confidence),
     }
     if setup.task == "multiclass":
         return panels
     return panels | {
         "gains": curves.gains(whole, setup),
         "thresholds": thresholds.thresholds(whole, setup, options.no_points),
+        "fine_thresholds": thresholds.fine_thresholds(whole, setup),
         "treat_all": thresholds.treat_all(whole, setup),
         "best_thresholds": thresholds.best_thresholds(whole, setup, options.costs(), options.no_points),
         "bands": calibration.bands(whole, resampling, options.confidence),

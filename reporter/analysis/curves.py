@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reporter.analysis.plain import count, drawn
-from reporter.comparison import ConfusionCell, Curve, Gain
-from reporter.summaries.batch import Array, Setup
+from reporter.analysis.plain import count, drawn, figure
+from reporter.comparison import ConfusionCell, Curve, Figures, Gain
+from reporter.summaries.batch import Array, Model, Setup
 from reporter.summaries.classification import ClassSummary
 from reporter.summaries.ranking import Ranking
 
@@ -57,9 +57,26 @@ def curves(summary: ClassSummary, setup: Setup) -> list[Curve]:
         tp, fp = np.interp(places, along, tp), np.interp(places, along, fp)
         precision = tp[1:] / (tp[1:] + fp[1:])
         precision, total = np.append(precision[0], precision), tp[-1] + fp[-1]
-        points = map(drawn, ((tp + fp) / total, tp / tp[-1], fp / fp[-1], precision, precision * total / tp[-1]))
-        found.append(Curve(setup.models[number].name, setup.classes[code], *points))
+        model = setup.models[number]
+        curve = Curve(
+            model.name,
+            setup.classes[code],
+            flagged=drawn((tp + fp) / total),
+            recall=drawn(tp / tp[-1]),
+            false_positive_rate=drawn(fp / fp[-1]),
+            precision=drawn(precision),
+            lift=drawn(precision * total / tp[-1]),
+            threshold=_scores_at(places, along, ranking, model),
+        )
+        found.append(curve)
     return found
+
+
+def _scores_at(places: Array, along: Array, ranking: Ranking, model: Model) -> Figures:
+    """The last score that each point of a curve takes in, to four significant digits."""
+    corners = np.searchsorted(along, places)
+    scores = model.as_given(np.append(np.nan, ranking.coarse.score))[corners]
+    return [figure(float(f"{score:.4g}")) for score in np.where(along[corners] == places, scores, np.nan).tolist()]
 
 
 def gains(summary: ClassSummary, setup: Setup) -> list[Gain]:

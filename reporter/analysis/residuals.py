@@ -8,7 +8,7 @@ from reporter.comparison import Band, Distribution, Scatter
 from reporter.inference.resampling import Resampling
 from reporter.summaries.batch import Array, Setup
 from reporter.summaries.bins import equal_weight_starts
-from reporter.summaries.pictures import CELLS, STRIPS
+from reporter.summaries.pictures import STRIPS
 from reporter.summaries.regression import NumberSummary
 
 SHADES = 6
@@ -29,18 +29,20 @@ def scatters(summary: NumberSummary, setup: Setup) -> list[Scatter]:
     for model, picture in zip(setup.models, summary.pictures, strict=True):
         # Sorted, so that the report does not show the rows' order.
         actual, predicted = np.array(sorted(picture.points)).reshape(-1, 2).T
-        x, y = (drawn(each.clip(*values), frame.high - frame.low) for each in (actual, predicted))
-        found.append(Scatter(model.name, "fit", values, values, x, y, shade(picture.fit)))
-        residual = drawn((actual - predicted).clip(*errors), frame.error_reach)
-        found.append(Scatter(model.name, "residuals", values, errors, y, residual, shade(picture.residuals)))
+        x, y = (drawn(each.clip(*values), frame.unit or frame.high - frame.low) for each in (actual, predicted))
+        found.append(Scatter(model.name, "fit", values, values, x, y, shade(picture.fit), frame.unit))
+        residual = drawn((actual - predicted).clip(*errors), frame.unit or frame.error_reach)
+        found.append(
+            Scatter(model.name, "residuals", values, errors, y, residual, shade(picture.residuals), frame.unit)
+        )
     return found
 
 
 def error_distributions(summary: NumberSummary, setup: Setup) -> list[Distribution]:
-    reach = summary.frame.error_reach
-    edges = drawn(np.linspace(-reach, reach, CELLS + 1), reach)
+    frame = summary.frame
+    edges = drawn(frame.error_edges(), frame.unit or frame.error_reach)
     return [
-        Distribution(model.name, None, edges, drawn(picture.residuals.sum(axis=1) / summary.census.weight))
+        Distribution(model.name, None, edges, drawn(picture.residuals.sum(axis=1) / summary.census.weight), frame.unit)
         for model, picture in zip(setup.models, summary.pictures, strict=True)
     ]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from reporter.comparison import Band, Comparison
+from reporter.comparison import Band, Comparison, Curve, Reliability
 from reporter.summaries.bins import round_step
 
 
@@ -32,9 +32,19 @@ def without_row_values(result: Comparison) -> Comparison:
         rounded = replace(each, start=_rounded(each.start, step, math.floor), end=_rounded(each.end, step, math.ceil))
         return replace(rounded, predicted=_rounded(each.predicted, step)) if each.start == each.end else rounded
 
-    reliability = [
-        replace(each, predicted=[_rounded(value, step) for value in each.predicted])
-        for each in result.reliability
-        for step in [round_step(min(each.predicted), max(each.predicted))]
-    ]
-    return replace(result, bands=list(map(band, result.bands)), reliability=reliability)
+    def diagram(each: Reliability) -> Reliability:
+        step = round_step(min(each.predicted), max(each.predicted))
+        noise = [(_rounded(at, step), low, high) for at, low, high in each.band]
+        return replace(each, predicted=[_rounded(value, step) for value in each.predicted], band=noise)
+
+    def curve(each: Curve) -> Curve:
+        known = [value for value in each.threshold if value is not None]
+        step = round_step(min(known), max(known))
+        return replace(each, threshold=[value and _rounded(value, step) for value in each.threshold])
+
+    return replace(
+        result,
+        bands=list(map(band, result.bands)),
+        reliability=list(map(diagram, result.reliability)),
+        curves=list(map(curve, result.curves)),
+    )

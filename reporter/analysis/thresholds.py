@@ -1,19 +1,20 @@
 """A binary model's counts, metrics and net benefit at each threshold, and the best thresholds."""
 
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 
 from reporter.analysis.plain import count, figure
 from reporter.analysis.rounding import round_between
-from reporter.comparison import BestThreshold, Figures, Threshold
+from reporter.comparison import BestThreshold, Figures, FineThresholds, Threshold
 from reporter.metrics import labels
 from reporter.summaries.batch import Array, Model, Setup
 from reporter.summaries.bins import round_range
-from reporter.summaries.class_sums import THRESHOLDS
 from reporter.summaries.classification import ClassSummary
 from reporter.summaries.sums import Counts
 from reporter.summaries.tally import Tally
+from reporter.summaries.thresholds import HUNDREDTHS
 
 
 def _net_benefit(tp: Array | float, fp: Array | float, total: float, threshold: Array) -> Array:
@@ -39,25 +40,37 @@ def _rows(model: Model, threshold: Array, positive: Array, negative: Array) -> l
 
 
 def _cuts(model: Model, cells: Tally, no_points: bool) -> Array:
-    """The `--threshold` that takes in no cell, and then the one that takes in each cell from the highest down."""
-    if no_points:  # any number in the gap between two cells cuts alike
-        low, high = round_range(cells.score[-1], cells.top[0])
-        above, below = model.as_given(np.append(high, cells.score)), model.as_given(np.append(cells.top, low))
-        cuts = np.array([round_between(*sorted(gap)) for gap in zip(below.tolist(), above.tolist(), strict=True)])
-        return cuts.clip(0) if model.has_probabilities else cuts
-    if model.is_negated and not model.has_probabilities:  # a scorecard flags the points under its cut-off
-        return model.as_given(np.append(cells.top, np.nextafter(cells.score[-1], -np.inf)))
-    above_all = np.nextafter(cells.top[0], np.inf) + 1e-15 * model.is_negated
-    return model.as_given(np.append(above_all, cells.score))
+    """The `--threshold` that takes in no cell, and then the one that takes in each cell from the highest down.
+
+    Any number in the gap between two cells cuts alike, so each is the one that is shortest to write.
+    """
+    low, high = round_range(cells.score[-1], cells.top[0])
+    above, below = model.as_given(np.append(high, cells.score)), model.as_given(np.append(cells.top, low))
+    cuts = []
+    for lower, upper in map(sorted, zip(below.tolist(), above.tolist(), strict=True)):
+        between = round_between(lower, upper)
+        cuts.append(between if no_points else min(between, upper, key=_digits))
+    return np.clip(cuts, 0, None) if model.has_probabilities else np.array(cuts)
+
+
+def _digits(value: float) -> int:
+    return len(np.format_float_positional(value, trim="-"))
+
+
+def _of_probabilities(summary: ClassSummary, setup: Setup, number: int, steps: Array) -> list[Threshold]:
+    losses = summary.totals[number].losses
+    assert losses and losses.by_threshold is not None
+    negative, positive = losses.by_threshold[::-1].T
+    rows = _rows(setup.models[number], summary.thresholds[::-1], positive, negative)[::-1]
+    return list(compress(rows, np.isin(summary.thresholds, steps)))
 
 
 def thresholds(summary: ClassSummary, setup: Setup, no_points: bool) -> list[Threshold]:
-    """Every 0.01 for probabilities; for other scores, about a hundred of their own values."""
+    """Every 0.01 for probabilities; for other scores, about a hundred cuts between their own values."""
     rows = []
-    for model, totals, rankings in zip(setup.models, summary.totals, summary.rankings, strict=True):
-        if totals.losses and totals.losses.by_threshold is not None:
-            negative, positive = totals.losses.by_threshold[::-1].T
-            rows += _rows(model, THRESHOLDS[::-1], positive, negative)[::-1]
+    for number, (model, rankings) in enumerate(zip(setup.models, summary.rankings, strict=True)):
+        if model.has_probabilities:
+            rows += _of_probabilities(summary, setup, number, HUNDREDTHS)
         elif rankings:
             coarse = rankings[0].coarse
             coarse = coarse.pooled(np.arange(0, len(coarse), len(coarse) // 100 + 1))
@@ -65,9 +78,20 @@ def thresholds(summary: ClassSummary, setup: Setup, no_points: bool) -> list[Thr
     return rows
 
 
-def treat_all(summary: ClassSummary, setup: Setup) -> Figures:
+def fine_thresholds(summary: ClassSummary, setup: Setup) -> FineThresholds | None:
+    steps = np.setdiff1d(summary.thresholds, HUNDREDTHS)
+    if not len(steps):
+        return None
+    return FineThresholds(
+        {setup.models[number].name: reach for number, reach in summary.reaches.items() if reach < 1},
+        [row for number in summary.reaches for row in _of_probabilities(summary, setup, number, steps)],
+        list(zip(steps.tolist(), treat_all(summary, setup, steps), strict=True)),
+    )
+
+
+def treat_all(summary: ClassSummary, setup: Setup, steps: Array = HUNDREDTHS) -> Figures:
     positives, total = summary.census.class_weights[setup.positive], summary.census.weight
-    return list(map(figure, _net_benefit(positives, total - positives, total, THRESHOLDS)))
+    return list(map(figure, _net_benefit(positives, total - positives, total, steps)))
 
 
 def best_thresholds(

@@ -107,6 +107,7 @@ class Reading:
     uses_label: bool = True
     confidence_scale: float | None = None  # the value of a certain label, where the score is the confidence in it
     rival: str | None = None  # the negative class's score, where the higher of two decides
+    threshold: tuple[float, str] | None = None  # as its owner knows it, with the sign of a positive row's score
 
 
 @dataclass(frozen=True)

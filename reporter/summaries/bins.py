@@ -43,3 +43,9 @@ def round_range(low: float, high: float) -> tuple[float, float]:
     """A slightly wider range, whose ends do not give away the least and the greatest value."""
     step = round_step(low, high)
     return step * (math.ceil(low / step) - 1), step * (math.floor(high / step) + 1)
+
+
+def round_up(size: float) -> float:
+    """To the next 1, 2 or 5 times a power of ten."""
+    power = math.floor(math.log10(size))
+    return next(value for digit in (1, 2, 5, 10) if (value := float(f"{digit}e{power}")) >= size)

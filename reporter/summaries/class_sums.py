@@ -15,8 +15,6 @@ from reporter.summaries.influence import Influence
 from reporter.summaries.merging import Keyed
 from reporter.summaries.sums import RowLoss
 
-THRESHOLDS = np.arange(101) / 100
-
 
 @dataclass(frozen=True)
 class LabelTotals:
@@ -65,15 +63,16 @@ def class_sums(
     dealing: Dealing,
     influences: list[list[Influence]],
     shared_edges: list[Array | None] | None,
+    thresholds: Array | None,
     batch: Batch,
 ) -> ClassSums:
-    """`shared_edges` are the whole data's score bins, given for a segment's level."""
+    """`shared_edges` are the whole data's score bins, given for a segment's level; `thresholds` only for the whole."""
     rows = _Rows(setup, census, Groups(batch, dealing))
     batch, models = rows.batch, []
     for number, model in enumerate(setup.models):
         labels = rows.labels(number) if model.has_labels else None
         ranks = rows.ranks(number, influences[number]) if model.has_scores else None
-        losses = rows.losses(number, row_losses, shared_edges is None) if model.has_probabilities else None
+        losses = rows.losses(number, row_losses, thresholds) if model.has_probabilities else None
         edges = shared_edges[number] if shared_edges else None
         shape: Array
         if edges is not None:
@@ -128,13 +127,13 @@ class _Rows:
         by_class = groups.count(self.actual, len(class_weights), balanced) * per_class
         return RankTotals(auc, average_precision, ks, by_class)
 
-    def losses(self, number: int, row_losses: Mapping[str, RowLoss], with_thresholds: bool) -> LossTotals:
+    def losses(self, number: int, row_losses: Mapping[str, RowLoss], thresholds: Array | None) -> LossTotals:
         batch, by_threshold = self.batch, None
         is_class = [batch.actual == code for code in self.setup.scored_classes]
         probabilities = [self.setup.models[number].scaled(score) for score in batch.scores[number]]
-        if self.setup.task == "binary" and with_thresholds:
-            slots = 2 * edges_passed(THRESHOLDS, probabilities[0]) - 2 + is_class[0]
-            by_threshold = np.bincount(slots, batch.weight, 2 * len(THRESHOLDS)).reshape(-1, 2)
+        if self.setup.task == "binary" and thresholds is not None:
+            slots = 2 * edges_passed(thresholds, probabilities[0]) - 2 + is_class[0]
+            by_threshold = np.bincount(slots, batch.weight, 2 * len(thresholds)).reshape(-1, 2)
         for key, loss in row_losses.items():
             self.row_losses[key][number] = loss(is_class, probabilities)
         is_certain = self.row_losses["log_loss"][number] >= -np.log(EPSILON)

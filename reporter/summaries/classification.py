@@ -17,12 +17,15 @@ from reporter.summaries.ranking import Ranking, ScoreColumn
 from reporter.summaries.rows import Rows
 from reporter.summaries.summary import Summary, every_scope
 from reporter.summaries.sums import Calibration, Counts, Linearised, Losses, ModelSums, Ranks, RowLoss, centred
+from reporter.summaries.thresholds import reach_of, thresholds_for
 
 
 @dataclass(frozen=True)
 class ClassSummary(Summary):
     totals: list[ModelTotals]
     rankings: list[list[Ranking]]  # per model and scored class
+    reaches: dict[int, float]  # of the binary models that give probabilities
+    thresholds: Array
 
 
 def summarise_classes(rows: Rows, setup: Setup, losses: Mapping[str, RowLoss]) -> dict[Scope, ClassSummary]:
@@ -46,14 +49,17 @@ def summarise_classes(rows: Rows, setup: Setup, losses: Mapping[str, RowLoss]) -
     stage("summing losses")
     shared_edges = [each[0].edges if each and setup.task == "binary" else None for each in influences[None]]
 
+    calibrated = [n for n, model in enumerate(setup.models) if model.has_probabilities and setup.task == "binary"]
+    reaches = {n: reach_of(setup.models[n], rankings[None][n][0]) for n in calibrated}
+    thresholds = thresholds_for(reaches.values())
+
     def job(scope: Scope) -> partial[ClassSums]:
-        edges = shared_edges if scope else None
-        return partial(class_sums, setup, losses, censuses[scope], dealings[scope], influences[scope], edges)
+        edges = (shared_edges, None) if scope else (None, thresholds)
+        return partial(class_sums, setup, losses, censuses[scope], dealings[scope], influences[scope], *edges)
 
     sums: dict[Scope, ClassSums] = rows.total({scope: job(scope) for scope in censuses})
 
     stage("fitting calibration")
-    calibrated = [n for n, model in enumerate(setup.models) if model.has_probabilities and setup.task == "binary"]
     starts = {scope: {n: first_fit(rankings[scope][n][0], setup.models[n]) for n in calibrated} for scope in censuses}
     lines = fit_exactly(rows, setup, dealings, starts)
 
@@ -72,6 +78,8 @@ def summarise_classes(rows: Rows, setup: Setup, losses: Mapping[str, RowLoss]) -
             error_bound=max((ranking.auc_error for model in rankings[scope] for ranking in model), default=0.0),
             totals=sums[scope].models,
             rankings=rankings[scope],
+            reaches=reaches,
+            thresholds=thresholds,
         )
         for scope, census in censuses.items()
     }

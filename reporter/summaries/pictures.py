@@ -1,12 +1,13 @@
 """The sums behind a regression's charts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from reporter.summaries.batch import Array, Batch
-from reporter.summaries.bins import even_bin
+from reporter.summaries.bins import even_bin, round_up
 from reporter.summaries.merging import Extent
 
 CELLS = 48  # along each side of a density
@@ -47,6 +48,7 @@ class Frame:
     high: float
     error_reach: float
     as_points: bool
+    unit: float | None = None  # for skewed amounts: the axes are even in asinh(value / unit)
 
     @classmethod
     def of(cls, actual: Extent, predicted: Sequence[Extent], error_reach: float, as_points: bool) -> "Frame":
@@ -58,8 +60,31 @@ class Frame:
             low - margin, high + margin, 1.04 * min(error_reach, 2 * span) if error_reach > 1e-300 else span, as_points
         )
 
+    @classmethod
+    def skewed(cls, values: Extent, largest_error: float, typical: float, as_points: bool) -> "Frame":
+        """It takes in every value. Its ends are round numbers."""
+        unit = 10.0 ** math.floor(math.log10(typical))
+        low, high = (round_up(max(1.05 * size, 0.4 * unit)) for size in (-values.low, values.high))
+        return cls(-low, high, round_up(max(1.05 * largest_error, unit)), as_points, unit)
+
+    def _bin(self, values: Array, low: float, high: float) -> Array:
+        if self.unit:
+            values, (low, high) = np.arcsinh(values / self.unit), np.arcsinh(np.array([low, high]) / self.unit)
+        return even_bin(values, low, high, CELLS)
+
     def cell(self, values: Array) -> Array:
-        return even_bin(values, self.low, self.high, CELLS)
+        return self._bin(values, self.low, self.high)
+
+    def error_cell(self, errors: Array) -> Array:
+        return self._bin(errors, -self.error_reach, self.error_reach)
+
+    def error_edges(self) -> Array:
+        even = np.linspace(-1, 1, CELLS + 1)
+        return (
+            self.unit * np.sinh(even * np.arcsinh(self.error_reach / self.unit))
+            if self.unit
+            else even * self.error_reach
+        )
 
 
 @dataclass(frozen=True)
@@ -86,7 +111,7 @@ def picture(
     reweighted = (strip_weight, total) if batch.weight is None else (doubly(np.ones(len(batch))), doubly(error))
     return Picture(
         density(predicted_cell, actual_cell),
-        density(even_bin(error, -frame.error_reach, frame.error_reach, CELLS), predicted_cell),
+        density(frame.error_cell(error), predicted_cell),
         np.array([along(predicted), total, *reweighted, doubly(error * error)]),
         tuple(zip(batch.cases(batch.actual).tolist(), batch.cases(predicted).tolist(), strict=True))
         if frame.as_points

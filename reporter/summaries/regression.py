@@ -21,6 +21,7 @@ from reporter.summaries.sums import Errors, Linearised, ModelSums, RowLoss, cent
 from reporter.summaries.tally import Tally
 
 MOST_POINTS = 1_000
+SKEWED = 12  # the largest true value over their mean size, from which even axes would leave most rows in a speck
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class _Column:
 class _Outline:
     census: Census
     actual: _Column
-    absolute_actual: Extent
+    absolute_actual: _Column
     predicted: list[_Column]
     absolute_errors: list[Extent]
     histograms: list[Keyed]
@@ -71,13 +72,7 @@ def summarise_numbers(
     stage("finding ranges")
     outlines: dict[Scope, _Outline] = rows.total(dict.fromkeys(every_scope(setup), partial(_outline, setup)))
     whole = outlines[None]
-    typical_error = max(float(quantiles(bins, np.array([0.995]))[0]) for bins in whole.histograms)
-    as_points = points and whole.census.rows <= MOST_POINTS
-    reach = min(max(each.high for each in whole.absolute_errors), (1.5 if as_points else 1) * typical_error or np.inf)
-    frame = Frame.of(whole.actual.extent, [each.extent for each in whole.predicted], reach, as_points)
-    if not points:
-        low, high = round_range(frame.low, frame.high)
-        frame = Frame(low, high, round_range(0, frame.error_reach)[1], as_points)
+    frame = _frame(whole, points)
     least_error = min(float(quantiles(bins, np.array([0.5]))[0]) for bins in whole.histograms)
     unit = max(least_error, 1e-9 * (frame.high - frame.low))
     strips = Strips(Extent.merged([each.extent for each in whole.predicted]), unit)
@@ -130,9 +125,24 @@ def summarise_numbers(
             frame=frame,
             strips=strips,
             pictures=sums.pictures,
-            smallest_actual=outline.absolute_actual.low,
+            smallest_actual=outline.absolute_actual.extent.low,
         )
     return summaries
+
+
+def _frame(whole: _Outline, points: bool) -> Frame:
+    as_points, predicted = points and whole.census.rows <= MOST_POINTS, [each.extent for each in whole.predicted]
+    median_error, large_error = np.max([quantiles(bins, np.array([0.5, 0.995])) for bins in whole.histograms], axis=0)
+    largest_error, actual = max(each.high for each in whole.absolute_errors), whole.actual.extent
+    mean_size = whole.absolute_actual.centre(whole.census)
+    if actual.magnitude > SKEWED * mean_size > 1e-200:
+        typical = float(np.clip(10 * median_error, 1e-4 * mean_size, mean_size)) / (10 if actual.low >= 0 else 1)
+        return Frame.skewed(Extent.merged([actual, *predicted]), largest_error, typical, as_points)
+    reach = min(largest_error, (1.5 if as_points else 1) * float(large_error) or np.inf)
+    frame = Frame.of(actual, predicted, reach, as_points)
+    if points:
+        return frame
+    return Frame(*round_range(frame.low, frame.high), round_range(0, frame.error_reach)[1], as_points)
 
 
 def _outline(setup: Setup, batch: Batch) -> _Outline:
@@ -140,7 +150,7 @@ def _outline(setup: Setup, batch: Batch) -> _Outline:
     return _Outline(
         Census.of(batch, setup),
         _Column.of(batch.actual, batch),
-        Extent.of(np.abs(batch.actual)),
+        _Column.of(np.abs(batch.actual), batch),
         [_Column.of(predicted, batch) for (predicted,) in batch.scores],
         [Extent.of(each) for each in sizes],
         [histogram(each, batch.weight) for each in sizes],
@@ -162,7 +172,7 @@ def _sums(
     batch, actual = groups.batch, groups.batch.actual
     y = actual - outline.actual.centre(outline.census)
     with np.errstate(over="ignore"):
-        inverse = 1 / actual if outline.absolute_actual.low > 1e-200 else np.full(len(batch), np.nan)
+        inverse = 1 / actual if outline.absolute_actual.extent.low > 1e-200 else np.full(len(batch), np.nan)
     shared = {"actual": actual, "absolute_actual": np.abs(actual), "y": y, "yy": y * y}
     shared = {name: groups.sum(values) for name, values in shared.items()} | {"weight": groups.weight}
     by_row: dict[str, dict[int, Array]] = {key: {} for key in losses}

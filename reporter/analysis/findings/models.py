@@ -157,8 +157,8 @@ def ranking_changes(facts: Facts) -> Phrase | None:
                 "The leader depends on the metric: on {metric} it is {other} ({value}), not {leader} ({own}).",
                 metric=METRICS[key].title,
                 other=other,
-                value=figures.number(facts.overall[other, key].value),
+                value=short(facts.overall[other, key].value),
                 leader=leader,
-                own=figures.number(own.value),
+                own=short(own.value),
             )
     return None

@@ -5,7 +5,7 @@ from scipy.special import ndtri
 
 from reporter import figures
 from reporter.analysis.findings.facts import Facts, short
-from reporter.comparison import Level
+from reporter.comparison import Level, level_words
 from reporter.errors import quoted
 from reporter.metrics import METRICS
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase, sentences
@@ -108,7 +108,7 @@ def worse_in_a_segment(facts: Facts) -> Phrase | None:
         phrase(
             "{column} is {level} (by {size})",
             column=r.segment or "",
-            level=r.level or "",
+            level=level_words(r.level or ""),
             size=short(abs(r.difference or 0)),
         )
         for r in own
@@ -139,7 +139,7 @@ def shifted(facts: Facts) -> Phrase | None:
         "The predictions of {model} have shifted between {first} and {level} of {column} (PSI {value}).",
         model=model,
         first=segment.levels[0].name,
-        level=level.name,
+        level=level_words(level.name),
         column=segment.column,
         value=figures.number(psi, 2),
     )

@@ -45,7 +45,11 @@ def execute(plan: Plan, sources: list[Source], options: Options) -> Predictions:
 
     remarks = {repr(words): Notice.of("file", words) for table in tables for words in table.origin.remarks}
     notices = [*remarks.values(), *plan.notices, *check_attrition(attrition, plan, sources, options)]
-    rules = [Rule(each.model.name, each.model.score_kind, each.rule) for each in plan.readings if each.rule]
+    rules = [
+        Rule(each.model.name, each.model.score_kind, each.rule, *(each.threshold or ()))
+        for each in plan.readings
+        if each.rule
+    ]
 
     def inputs() -> list[Input]:
         return [account_of(plan, n, source, attrition.by_source[n]) for n, source in enumerate(sources)]

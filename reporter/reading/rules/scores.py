@@ -217,6 +217,7 @@ def _with_cut(reading: Reading, threshold: float | None, plan: Plan) -> Reading:
         threshold, cut, sign = (0.5, math.nextafter(0.5, 1), ">") if plan.positive else (0.5, 0.5, "≥")
     if threshold is not None:
         values = {"name": class_names[plan.positive], "sign": sign, "threshold": figures.plain(threshold)}
+        reading = replace(reading, threshold=(threshold, sign))
         rule = phrase("Predicts {name} where the score is {sign} {threshold}.", **values)
         if model.has_probabilities:
             rule = phrase("Predicts {name} where its probability is {sign} {threshold}.", **values)
