@@ -11,6 +11,7 @@ from reporter.config import read_config, report_date
 from reporter.errors import InputError
 from reporter.options import Options, options_from
 from reporter.output.files import check_outputs, read_bytes, refuse_overwriting, write_all
+from reporter.output.sections import check_sections
 from reporter.parallel import in_background
 from reporter.progress import stage
 from reporter.reading.execute.run import Predictions, execute
@@ -41,6 +42,7 @@ class Review:
             if _is_array(name, value):
                 self.arrays[name], values[name] = value, name
         self.options: Options = options_from(values)
+        check_sections(self.options.section_names())
         given = [*(data for _, data in self.items), self.truth, self.options.notes, self.options.theme, config]
         self.inputs = tuple(Path(os.path.abspath(each)) for each in given if is_path(each))
 
@@ -112,7 +114,7 @@ def load(path: str | os.PathLike[str], *, theme: str | os.PathLike[str] | None =
     """Open a result that was saved as JSON."""
     report_date()  # as in `Review`
     file = Path(path)
-    if file.suffix.lower() in (".html", ".pdf"):
+    if file.suffix.lower() in (".html", ".pdf", ".docx"):
         raise InputError(f"{file.name} is a report, not a saved result. Give the file that -o NAME.json wrote.")
     comparison = from_json(read_bytes(file), file.name)
     return Result(comparison, os.fspath(theme) if theme else None, (file.absolute(),), file.name)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from reporter.reading.plan import Answer, Question
 
 BAD_INPUT, INTERRUPTED = 2, 130
-OUTPUT_HELP = "write this file: .html, .pdf, .json, .xlsx, .csv or .md; repeatable (default: report.html)"
+OUTPUT_HELP = "write this file: .html, .pdf, .docx, .json, .xlsx, .csv or .md; repeatable (default: report.html)"
 
 
 class _Parser(argparse.ArgumentParser):

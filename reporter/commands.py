@@ -15,6 +15,7 @@ from reporter.options import options_from
 from reporter.output.escaping import printable
 from reporter.output.files import check_outputs, write_all
 from reporter.output.formats import terminal
+from reporter.output.sections import check_sections
 from reporter.reading.execute.account import role_words
 from reporter.reading.execute.run import execute
 from reporter.result import Result
@@ -69,7 +70,9 @@ def render(result: str, out: list[str] | None, **given: Any) -> int:
     options, saved = options_from(given), load(result)
     comparison = saved.comparison.in_language(options.lang) if given["lang"] else saved.comparison
     comparison = replace(comparison, paper=options.paper) if given["paper"] else comparison
+    comparison = replace(comparison, sections=options.section_names()) if given["sections"] else comparison
     outputs = out or DEFAULT_OUTPUT
+    check_sections(options.section_names())
     check_outputs(outputs, [options.errors_out], saved.inputs)
     retold = Result(comparison, options.theme, saved.inputs, saved.saved_as)
     summary = repr(retold)

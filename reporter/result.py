@@ -85,7 +85,7 @@ class Result:
         return pandas.DataFrame(self._chart(name).records(self.comparison.models))
 
     def save(self, *paths: str | os.PathLike[str]) -> None:
-        """Write reports, each in the format of its extension: .html, .pdf, .json, .xlsx, .csv or .md."""
+        """Write reports, each in the format of its extension: .html, .pdf, .docx, .json, .xlsx, .csv or .md."""
         outputs = [os.fspath(path) for path in paths]
         check_outputs(outputs, [], self.inputs)
         write_all(self.files(outputs, Options()), self.inputs)

@@ -8,6 +8,10 @@
   controls.hidden = false;
 
   // Show, hide and highlight models.
+  const sharedHeadings = all("thead tr:not(:last-child)").flatMap((row) => {
+    const columns = [...row.nextElementSibling.cells];
+    return [...row.cells].map((heading) => ({ heading, columns: columns.splice(0, heading.colSpan) }));
+  });
   function applyPicks() {
     const lit = picks.find((pick) => pick.lastElementChild.ariaPressed === "true")?.dataset.pick;
     for (const element of all("main [data-model]")) {
@@ -16,6 +20,11 @@
       element.classList.toggle("off", !picks[model].firstElementChild.checked);
       element.classList.toggle("dim", lit !== undefined && model !== lit && !isNested);
       element.classList.toggle("lit", model === lit);
+    }
+    for (const { heading, columns } of sharedHeadings) {
+      const shown = columns.filter((column) => !column.classList.contains("off")).length;
+      heading.classList.toggle("off", !shown);
+      heading.colSpan = shown || 1;
     }
   }
   for (const pick of picks) {
@@ -31,7 +40,7 @@
 
   // Sort tables. Empty cells and the baseline stay at the bottom.
   for (const table of all("table.list, table.headline")) {
-    const heads = all("thead th", table);
+    const heads = all("thead tr:last-child th", table);
     heads.forEach((head, column) => {
       const button = document.createElement("button");
       button.type = "button";
@@ -51,38 +60,38 @@
     });
   }
 
-  // Between a chart's coordinates and its values.
-  function plotOf(svg) {
-    const [left, bottom, right, top, x0, y0, x1, y1] = svg.dataset.plot.split(" ").map(Number);
-    const text = (value, span) => {
-      const decimals = Math.min(Math.max(3 - Math.floor(Math.log10(span)), 0), 20);
-      return value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: "negative" });
-    };
-    return {
-      place: (x, y) => [left + ((x - x0) / (x1 - x0)) * (right - left), bottom + ((y - y0) / (y1 - y0)) * (top - bottom)],
-      holds: (x, y) => x >= left - 1 && x <= right + 1 && y >= top - 1 && y <= bottom + 1,
-      read: (x, y) => [
-        svg.dataset.x && `${svg.dataset.x}: ${text(x0 + ((x - left) / (right - left)) * (x1 - x0), x1 - x0)}`,
-        svg.dataset.y && `${svg.dataset.y}: ${text(y0 + ((y - bottom) / (top - bottom)) * (y1 - y0), y1 - y0)}`,
-      ],
-    };
+  // Each chart carries its axes and its values.
+  const chartOf = new Map(all("svg[data-chart]").map((svg) => [svg, JSON.parse(svg.dataset.chart)]));
+  function place(axis, value) {
+    const scaled = (each) => (axis.unit ? Math.asinh(each / axis.unit) : each);
+    const share = (scaled(value) - scaled(axis.low)) / (scaled(axis.high) - scaled(axis.low));
+    return share > -1e-6 && share < 1 + 1e-6 ? axis.start + share * (axis.end - axis.start) : NaN;
+  }
+  function reading(axis, value) {
+    if (axis.names) return axis.label && `${axis.label}: ${axis.names[value] ?? ""}`;
+    const factor = axis.isPercent ? 100 : 1;
+    const size = factor * (axis.unit ? Math.max(Math.abs(value), axis.unit) : axis.high - axis.low);
+    const decimals = Math.min(Math.max(3 - Math.floor(Math.log10(size)), 0), 20);
+    const text = (factor * value).toLocaleString("en", { maximumFractionDigits: decimals, signDisplay: "negative" });
+    return `${axis.label ? `${axis.label}: ` : ""}${text}${axis.isPercent ? "%" : ""}`;
   }
 
   // Read values on hover, or with the arrow keys.
   const tip = document.getElementById("tip");
   function pointsOf(svg) {
-    const plot = plotOf(svg);
-    return all("[data-curve], [data-tip]", svg).filter((group) => !group.closest(".off")).flatMap((group) => {
-      const name = group.dataset.curve?.trim() || picks[modelOf(group)].textContent;
-      const marker = group.querySelector("use");
-      if (group.dataset.tip) {
-        return marker ? [{ x: marker.x.baseVal.value, y: marker.y.baseVal.value, lines: () => [name, group.dataset.tip] }] : [];
-      }
-      const path = group.querySelector(":scope > path")?.getAttribute("d") ?? "";
-      return [...path.matchAll(/[ML](\S+) ([-\d.]+)/g)].map(([, x, y]) => (
-        { x: +x, y: +y, lines: () => [name, ...plot.read(+x, +y)] }
-      ));
-    });
+    const chart = chartOf.get(svg);
+    const shown = chart.series.filter(({ model }) => model === null || picks[model].firstElementChild.checked);
+    const points = shown.flatMap((series) => series.x.map((x, n) => ({
+      x: x === null ? NaN : place(chart.x, x),
+      y: series.y[n] === null ? NaN : place(chart.y, series.y[n]),
+      lines: () => [
+        [picks[series.model]?.textContent, series.name].filter(Boolean).join(": "),
+        series.along?.[1][n] != null && `${series.along[0]}: ${series.along[1][n]}`,
+        ...[...series.reads].map((side) => reading(chart[side], series[side][n])),
+        series.tips?.[n],
+      ],
+    })));
+    return points.filter((point) => !Number.isNaN(point.x + point.y));
   }
   function showTip(svg, point) {
     tip.hidden = !point;
@@ -92,7 +101,7 @@
     tip.style.left = `${Math.max(0, Math.min(at.x + 10, document.documentElement.clientWidth - tip.offsetWidth))}px`;
     tip.style.top = `${at.y + 10}px`;
   }
-  for (const svg of all("svg[data-plot]")) {
+  for (const svg of chartOf.keys()) {
     let points = [], step = -1;
     svg.tabIndex = 0;
     for (const start of ["pointerenter", "focus"]) svg.addEventListener(start, () => { points = pointsOf(svg); });
@@ -111,41 +120,50 @@
     });
   }
 
-  // The threshold slider.
-  const slider = document.getElementById("threshold");
-  const steps = JSON.parse(document.getElementById("steps").textContent);
+  // The threshold sliders.
   const COUNTS = ["tp", "fp", "fn", "tn"];
-  const FIELDS = [...COUNTS, "accuracy", "precision", "recall", "specificity", "f1", "net_benefit"];
+  const FIELDS = ["threshold", ...COUNTS, "accuracy", "precision", "recall", "specificity", "f1", "net_benefit"];
+  const sliders = all(".slider input").map((input) => (
+    { input, steps: JSON.parse(input.dataset.steps), figures: JSON.parse(input.dataset.figures) }
+  ));
+  const sliderOf = (model) => sliders.find((slider) => model in slider.figures);
   function at(model) {
-    const row = Object.fromEntries(steps[model][Math.round(slider.value * 100)].map((value, n) => [FIELDS[n], value]));
+    const { input, steps, figures } = sliderOf(model);
+    const row = Object.fromEntries(figures[model][input.value].map((value, n) => [FIELDS[n], value]));
     const flagged = (row.tp + row.fp) / (row.tp + row.fp + row.fn + row.tn);
-    return { ...row, threshold: +slider.value, fpr: 1 - row.specificity, flagged, lift: row.recall / flagged };
+    return { ...row, step: steps[input.value], fpr: 1 - row.specificity, flagged, lift: row.recall / flagged };
+  }
+  function written(key, value) {
+    if (key === "step" || value === null) return value ?? "–";
+    if (COUNTS.includes(key)) return value.toLocaleString("en", value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+    return value && value < 0.01 ? value.toPrecision(2) : value.toFixed(3);
   }
   function follow() {
-    slider.nextElementSibling.value = (+slider.value).toFixed(2);
-    for (const cell of all("[data-show]")) {
-      const value = at(modelOf(cell))[cell.dataset.show];
-      if (COUNTS.includes(cell.dataset.show)) cell.textContent = value.toLocaleString("en", value < 1 ? { maximumSignificantDigits: 3 } : {});
-      else cell.textContent = value === null ? "–" : value && value < 5e-5 ? value.toExponential(1) : value.toFixed(4);
-    }
+    for (const { input, steps } of sliders) input.ariaValueText = input.nextElementSibling.value = steps[input.value];
+    for (const cell of all("[data-show]")) cell.textContent = written(cell.dataset.show, at(modelOf(cell))[cell.dataset.show]);
     for (const marker of all(".marker")) {
-      const svg = marker.ownerSVGElement, plot = plotOf(svg), row = at(modelOf(marker));
-      const [x, y] = plot.place(...svg.dataset.follows.split(" ").map((key) => row[key] ?? NaN));
-      marker.style.visibility = plot.holds(x, y) ? "" : "hidden";
-      if (plot.holds(x, y)) marker.setAttribute("transform", `translate(${x} ${y})`);
+      const svg = marker.ownerSVGElement, chart = chartOf.get(svg), row = at(modelOf(marker));
+      const [x, y] = svg.dataset.follows.split(" ").map((key, n) => place(n ? chart.y : chart.x, row[key] ?? NaN));
+      marker.style.visibility = Number.isNaN(x + y) ? "hidden" : "";
+      if (!Number.isNaN(x + y)) marker.setAttribute("transform", `translate(${x} ${y})`);
     }
   }
-  if (slider) {
-    for (const curve of all("svg[data-follows] g[data-model]").filter((group) => steps[group.dataset.model])) {
-      const marker = document.createElementNS(curve.namespaceURI, "circle");
-      const look = { class: "marker", r: 2.6, stroke: "#fff", "stroke-width": 0.7, fill: getComputedStyle(curve.firstElementChild).stroke };
+  for (const svg of all("svg[data-follows]")) {
+    for (const model of new Set(chartOf.get(svg).series.map((series) => series.model))) {
+      const curve = svg.querySelector(`path[data-model="${model}"][stroke]`);
+      if (!curve || !sliderOf(model)) continue;
+      const marker = document.createElementNS(svg.namespaceURI, "circle");
+      const look = { class: "marker", "data-model": model, r: 2.6, stroke: "#fff", "stroke-width": 0.7, fill: curve.getAttribute("stroke") };
       for (const [name, value] of Object.entries(look)) marker.setAttribute(name, value);
-      curve.append(marker);
+      svg.append(marker);
     }
-    document.getElementById("explorer").hidden = false;
-    slider.addEventListener("input", follow);
-    follow();
   }
+  for (const { input } of sliders) input.addEventListener("input", follow);
+  if (sliders.length) document.getElementById("explorer").hidden = false;
+
+  // After Back, a browser may restore the controls without saying so.
+  addEventListener("pageshow", () => { applyPicks(); follow(); });
+  follow();
 
   // In a notebook's frame, a link to "#section" would load the notebook itself.
   for (const link of all('a[href^="#"]').filter(() => location.protocol === "about:")) {

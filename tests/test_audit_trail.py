@@ -163,7 +163,7 @@ def test_a_report_of_an_earlier_release_passes_on_its_point_values(data, command
     assert "Not checked: the rest of the text" in printed
 
     auc = estimate(reporter.load("r.json"), "b", "auc").value
-    edit("r.html", lambda page: page.replace(f">{auc:.4f}<", ">0.9999<", 1))
+    edit("r.html", lambda page: page.replace(f">{auc:.3f}<", ">0.999<", 1))
     edit_result(lambda saved: saved["metrics"][0].update(value=0.99))
     for report, words in [("r.html", "headline values of b"), ("r.json", "a accuracy is 0.99")]:
         status, printed, _ = command("verify", report, data)

@@ -1,11 +1,16 @@
+import gzip
 import json
 import random
+import re
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import reporter
+from reporter.wording import Language
+from tests.data import SAMPLES
+from tests.output import page_text
 
 FORMAT_1 = Path(__file__).with_name("format_1.json")
 
@@ -25,6 +30,23 @@ def test_a_result_of_format_1_opens_whole():
     result.save("r.json", "r.html")
     assert holds(json.loads(Path("r.json").read_bytes()), json.loads(FORMAT_1.read_bytes()))
     assert result.verdict.text in Path("r.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("task", ["binary", "multiclass", "regression"])
+def test_a_released_result_renders_whole_in_every_format_and_in_japanese(task, command, pango):
+    """These files were saved by 3a61cb1, and are never made again."""
+    Path("old.json").write_bytes(gzip.decompress(FORMAT_1.with_name(f"released_{task}.json.gz").read_bytes()))
+    saved, outputs = json.loads(Path("old.json").read_bytes()), ["html", "pdf", "docx", "xlsx", "csv", "md", "json"]
+    theme = ["--theme", SAMPLES / "theme"]
+    assert command("render", "old.json", *theme, *(f"-or.{kind}" for kind in outputs))[0] == 0
+    assert holds(json.loads(Path("r.json").read_bytes()), saved)
+    text = page_text.words(page_text.Page(Path("r.html").read_text("utf-8")).main)
+    for said in (saved["verdict"], *saved["findings"], *saved["notices"], {"text": "True values actual"}):
+        assert said["text"] in text
+    japanese = Language("ja")
+    templates = re.findall(r'"template": "([^"]*)"', json.dumps(saved, ensure_ascii=False))
+    untranslated = [each for each in templates if japanese(each) == each and re.search("[a-z]{3} [a-z]{3}", each)]
+    assert untranslated == []
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from reporter.output.charts.spec import Chart, Line
+from reporter.output.charts.spec import Area, Chart, Line
 from reporter.output.tables.table import Table
 
 
@@ -64,18 +64,36 @@ class Beside:
     def models(self) -> list[int]:
         return sorted({model for chart in self.charts for model in chart.models()}) if self.has_key else []
 
-    def guides(self) -> list[Line]:
+    def guides(self) -> list[Line | Area]:
         return list({line.label: line for chart in self.charts for line in chart.guides() if self.has_key}.values())
 
 
 @dataclass(frozen=True)
+class Slider:
+    label: str
+    steps: list[str]
+    start: int
+    figures: dict[int, list[list[float | None]]]  # per model and step
+
+
+@dataclass(frozen=True)
 class Explorer:
-    """The counts at the slider's threshold. Only a browser can show them."""
+    """The counts at the sliders' thresholds. Only a browser can show them."""
 
     title: str
     caption: str
-    models: list[int]
-    across: int
+    sliders: list[Slider]
+    matrix: dict[str, list[str]]  # by predicted class, the name of the count in each column
+    metrics: dict[str, str]  # the title of each key
+
+
+@dataclass(frozen=True)
+class Decision:
+    """To be ticked and filled in."""
+
+    title: str
+    choices: list[str]
+    conditions: str
 
 
 @dataclass(frozen=True)
@@ -85,15 +103,27 @@ class Signatures:
 
 
 Block = (
-    Text | Verdict | Findings | Points | Terms | Commentary | Table | TableSet | Chart | Beside | Explorer | Signatures
+    Text
+    | Verdict
+    | Findings
+    | Points
+    | Terms
+    | Commentary
+    | Table
+    | TableSet
+    | Chart
+    | Beside
+    | Explorer
+    | Decision
+    | Signatures
 )
 
 
 @dataclass(frozen=True)
 class Section:
-    name: str
     title: str
     blocks: list[Block]
+    name: str = ""  # for --sections, links and themes
 
 
 @dataclass(frozen=True)
@@ -102,10 +132,14 @@ class Document:
     facts: list[tuple[str, str]]
     summary: Section  # page one
     sections: list[Section]
+    omitted: str  # says which sections were left out, if any were
 
     def blocks(self) -> Iterator[Block]:
         for each in (self.summary, *self.sections):
             yield from each.blocks
+
+    def sliders(self) -> list[Slider]:
+        return [slider for block in self.blocks() if isinstance(block, Explorer) for slider in block.sliders]
 
     def charts(self) -> Iterator[Chart]:
         for block in self.blocks():
@@ -115,9 +149,9 @@ class Document:
                 yield block
 
 
-def section(name: str, title: str, blocks: Iterable[Block | None]) -> Section:
+def section(title: str, blocks: Iterable[Block | None]) -> Section:
     """Without the blocks that have nothing to show."""
-    return Section(name, title, [block for block in blocks if block and _has_content(block)])
+    return Section(title, [block for block in blocks if block and _has_content(block)])
 
 
 def beside(*charts: Chart, has_key: bool = True) -> Beside:
@@ -128,7 +162,7 @@ def _has_content(block: Block) -> bool:
     match block:
         case Table():
             return bool(block.rows) and len(block.columns) > block.labels
-        case Chart(panels=[]) | Beside([]) | TableSet(tables=[]) | Explorer(models=[]):
+        case Chart(panels=[]) | Beside([]) | TableSet(tables=[]) | Explorer(sliders=[]):
             return False
         case Text("") | Points(items=[]) | Terms([]) | Commentary(""):
             return False

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from reporter.errors import InputError
 
-FORMATS = (".html", ".pdf", ".json", ".xlsx", ".csv", ".md")
+FORMATS = (".html", ".pdf", ".docx", ".json", ".xlsx", ".csv", ".md")
 
 
 def read_bytes(path: Path) -> bytes:

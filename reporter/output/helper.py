@@ -35,7 +35,7 @@ def _warm_up() -> None:
 def drawing_helper(outputs: Sequence[str]) -> Iterator[Executor | None]:
     """For the command only: it must start before any thread does, and a library cannot know that."""
     suffixes = {name.lower().rpartition(".")[2] for name in outputs}
-    if not suffixes & {"html", "pdf"}:
+    if not suffixes & {"html", "pdf", "docx"}:
         yield None
         return
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")

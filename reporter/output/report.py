@@ -40,14 +40,18 @@ class Report:
         """The file's content or, for a PDF, the page that it is made from."""
         if suffix in (".html", ".pdf"):
             return self._page.html(for_print=suffix == ".pdf").encode()
+        if suffix == ".docx":
+            from reporter.output.formats.word import WordFile
+
+            return WordFile(self.document, self.view.result, self.theme).content()
         if suffix == ".md":
             return markdown(self.document, self.view)
         return {".csv": metrics_csv, ".xlsx": workbook}[suffix](self.view)
 
     def figure(self, chart: Chart) -> "Figure":
-        from reporter.output.drawing.standalone import figure_of
+        from reporter.output.drawing.standalone import chart_figure
 
-        return figure_of(chart, self.view.result.models, self.theme)
+        return chart_figure(chart, self.view.result.models, self.theme)
 
     def image(self, chart: Chart, kind: str) -> bytes:
         from reporter.output.drawing.standalone import image_of

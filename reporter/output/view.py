@@ -3,14 +3,16 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Protocol, TypeVar
 
 from reporter import figures
-from reporter.comparison import Comparison, Difference, Estimate, Input
+from reporter.comparison import Comparison, Difference, Estimate, Input, Threshold, level_words
 from reporter.metrics import METRICS
 from reporter.wording import Language, enumeration, phrase, rows_phrase
 
 MOST_FINDINGS = 5
+SHORT_NAME = 24  # characters that a small heading has room for
 MOST_SAMPLES = 6  # on page one
 ON_PAGE_ONE = (
     *("rows_lacking", "rows_left_out", "row_order", "unused_weights", "whole_numbers", "unseen_classes"),
@@ -60,9 +62,31 @@ class View:
         self._estimates = {(r.model, r.metric, r.class_name, r.segment, r.level): r for r in result.metrics}
         self.keys = list(dict.fromkeys(row.metric for row in result.metrics if row.segment is None))
         self.primary = result.verdict.metric
-        self.findings, self.further_findings = result.findings[:MOST_FINDINGS], result.findings[MOST_FINDINGS:]
+        shown = MOST_FINDINGS if self.shows("input") else len(result.findings)
+        self.findings, self.further_findings = result.findings[:shown], result.findings[shown:]
         self.level = figures.level(result.confidence)
         self.with_probabilities = [rule.model for rule in result.rules if rule.scores == "probabilities"]
+
+    def shows(self, section: str) -> bool:
+        return not self.result.sections or section in self.result.sections
+
+    @cached_property
+    def thresholds(self) -> dict[str, list[Threshold]]:
+        """Per model, from the lowest up."""
+        fine = self.result.fine_thresholds.rows if self.result.fine_thresholds else []
+        return self.by_model(sorted([*self.result.thresholds, *fine], key=self._by_model_and_threshold))
+
+    def _by_model_and_threshold(self, row: Threshold) -> tuple[int, float]:
+        return self.number_of[row.model], row.threshold
+
+    def reach(self, model: str) -> float:
+        """Nearly all of the model's probabilities lie under this."""
+        return self.result.fine_thresholds.reach.get(model, 1) if self.result.fine_thresholds else 1
+
+    @property
+    def positive_share(self) -> float:
+        result = self.result
+        return result.class_counts[result.classes.index(result.positive or "")] / sum(result.class_counts)
 
     def estimate(
         self, model: str, key: str, class_name: str | None = None, segment: str | None = None, level: str | None = None
@@ -84,11 +108,28 @@ class View:
         ranked = sorted(range(len(result.classes)), key=lambda code: -result.class_counts[code])
         return [result.classes[code] for code in sorted(ranked[:most])]
 
+    def notable_classes(self, most: int) -> list[str]:
+        """The commonest, and among them up to a third that the leader mistakes most."""
+        result = self.result
+        model = result.verdict.leader or result.models[0]
+        recalls = {name: row.high for name in result.classes if (row := self.estimate(model, "recall", name))}
+        weakest = sorted(recalls, key=lambda name: recalls[name] or 1)[: most // 3]
+        counts = dict(zip(result.classes, result.class_counts, strict=True))
+        shown = set(sorted(result.classes, key=lambda name: (name not in weakest, -counts[name]))[:most])
+        return [name for name in result.classes if name in shown]
+
+    def level_name(self, name: str) -> str:
+        return self._.tell(level_words(name))
+
     def name(self, key: str) -> str:
         return self._.tell(METRICS[key].title) + (" (%)" if METRICS[key].is_percent else "")
 
     def outcome(self, row: Difference) -> str:
         return self._.tell(OUTCOMES[row.outcome])
+
+    @property
+    def count_heading(self) -> str:
+        return self._("Weight") if "weight" in self.result.options else self._("Rows")
 
     @property
     def title(self) -> str:
@@ -98,24 +139,33 @@ class View:
         """What was compared, for the top of every format."""
         _, result = self._, self.result
         facts = [(_("Data"), _.tell(enumeration(list(dict.fromkeys(each.name for each in result.inputs)), 3)))]
+        facts += [(_("True values"), result.actual)] if result.actual else []
         facts.append((_("Rows"), f"{result.rows:,}"))
+        facts += [(_("Only where"), "; ".join(result.options["where"]))] if "where" in result.options else []
         if samples := result.samples:
-            judged = enumeration([level.name for level in samples.levels if level.is_judged])
+            judged = enumeration([level_words(level.name) for level in samples.levels if level.is_judged])
             facts.append((_("Judged on"), f"{samples.column} = {_.tell(judged)}"))
+        facts += [(_("Weighted by"), str(result.options["weight"]))] if "weight" in result.options else []
         facts.append((_("Task"), _.tell(TASKS[result.task])))
         if result.positive is not None:
-            share = result.class_counts[result.classes.index(result.positive)] / sum(result.class_counts)
-            facts.append((_("Positive class"), f"{result.positive} ({figures.percent(share)})"))
+            facts.append(
+                (
+                    _("Positive class"),
+                    f"{result.positive} ({figures.percent(self.positive_share, 1 + (self.positive_share < 0.01))})",
+                )
+            )
         elif result.classes:
             facts.append((_("Classes"), f"{len(result.classes):,}"))
         return [*facts, (_("Date"), result.date)] if result.date else facts
 
-    def rules(self) -> list[tuple[str, str]]:
-        """Each model's rule, or the one that they all share."""
-        rules = [(rule.model, self._.tell(rule.phrase)) for rule in self.result.rules]
-        return (
-            [(self._("All models"), rules[0][1])] if len(rules) > 1 and len({text for _, text in rules}) == 1 else rules
-        )
+    def rules(self) -> list[str]:
+        """How the predicted classes come about, once for all models that share a rule."""
+        _, models = self._, defaultdict(list)
+        for rule in self.result.rules:
+            models[_.tell(rule.phrase)].append(rule.model)
+        if len(models) == 1:
+            return [_("All models: {rule}", rule=text) for text in models]
+        return [f"{_.tell(enumeration(names))}: {text}" for text, names in models.items()]
 
     def is_crowded(self) -> bool:
         """Whether page one needs tighter type to stay one page."""
@@ -129,7 +179,8 @@ class View:
         points = 24 * lines([self.title], 48) + 17 * lines([result.verdict.text], 78) + 27 * len(result.models)
         points += 16 * (lines(said, 105) + len(result.requirements))
         points += 50 + 15 * min(len(result.samples.levels), MOST_SAMPLES) if result.samples else 0
-        return points > (275 if result.paper == "letter" else 325)
+        points += 12 * lines([" ".join(self.rules())], 125) + 15 * max(0, len(result.models) - 6)
+        return points > (315 if result.paper == "letter" else 365)
 
     def checks_made(self) -> str:
         """So that a lack of findings is not read as approval."""
@@ -141,7 +192,7 @@ class View:
         return " ".join(said) or _("The saved result does not say which checks were made.")
 
     def page_one_notices(self) -> list[str]:
-        return [notice.text for notice in self.result.notices if notice.code in ON_PAGE_ONE]
+        return [notice.text for notice in self.result.notices if notice.code in ON_PAGE_ONE or not self.shows("input")]
 
     def requirements(self) -> list[tuple[bool, str]]:
         """With enough digits that a value just under the limit is not shown as on it."""

@@ -15,7 +15,7 @@ from reporter.verify.check import Check, Outcome
 from reporter.version import VERSION
 from reporter.wording import phrase
 
-NOT_FIGURES = ("version", "date", "title", "lang", "paper", "options", "notes")
+NOT_FIGURES = ("version", "date", "title", "lang", "paper", "options", "notes", "fields", "sections")
 OF_THE_FILE = ("name", "sha256")  # checked on their own
 
 

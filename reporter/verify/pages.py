@@ -55,8 +55,11 @@ def _generator(content: bytes, suffix: str) -> list[str]:
 
 def _words(content: bytes, suffix: str) -> list[str]:
     if suffix == ".pdf":
-        return " ".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages).split()
-    text = re.sub(r"(?s)<(script|style)\b.*?</\1>|<[^>]*>", " ", content.decode(errors="replace"))
+        return (
+            " ".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages).replace("\u200b", "").split()
+        )
+    page = content.decode(errors="replace").replace("<wbr>", "")
+    text = re.sub(r"(?s)<(script|style)\b.*?</\1>|<[^>]*>", " ", page)
     return html.unescape(text).split()
 
 

@@ -22,6 +22,8 @@ from reporter.verify.pages import check_json, check_pages
 
 def verify_report(report: Path, files: list[Path], theme: str | None) -> list[Check]:
     content = read_bytes(report)
+    if content.startswith(b"PK"):
+        raise InputError(f"{report.name} is made to be edited, so it carries no result. Verify the PDF, HTML or JSON.")
     suffix = ".pdf" if content.startswith(b"%PDF") else ".html" if content.lstrip().startswith(b"<") else ".json"
     saved = from_json(_carried(content, suffix, report.name), report.name)
     # A long table is listed once per model.

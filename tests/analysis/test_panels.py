@@ -114,7 +114,7 @@ def test_no_points_leaves_no_rows_value(task, change, options):
         )
 
     exact, hidden = (reporter.compare(scores, actual=table.actual, no_points=each, **options) for each in (False, True))
-    assert (leaks(hidden), leaks(exact) > 0 or task != "binary") == (0, True)
+    assert (leaks(hidden), leaks(exact) > 0 or task != "binary" or not exact.comparison.bands) == (0, True)
     assert all(round(value, 4) == value for each in hidden.comparison.reliability for value in each.predicted)
     assert values(hidden) == values(exact)
     for best in hidden.comparison.best_thresholds:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from decimal import Decimal
 from html.parser import HTMLParser
 from xml.etree.ElementTree import Element, TreeBuilder
 
@@ -13,7 +14,7 @@ class _Parser(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tree.start(tag, {name: value or "" for name, value in attributes})
-        if tag in ("meta", "link", "img", "input", "br"):
+        if tag in ("meta", "link", "img", "input", "br", "wbr"):
             self.tree.end(tag)
 
     def handle_endtag(self, tag):
@@ -107,8 +108,9 @@ def shows(text, *values):
     """Whether the text holds just these values, each rounded to the digits that are printed."""
     if text == "<0.0001":
         return values[0] < 1e-4
-    printed, unit = re.findall(r"−?\d+(?:,\d{3})*(?:\.\d+)?", text), 100 if text.endswith("%") else 1
+    printed, unit = re.findall(r"−?\d+(?:,\d{3})*(?:\.\d+)?(?:e−\d+)?", text), 100 if text.endswith("%") else 1
     return len(printed) == len(values) and all(
-        abs(number(each) - unit * value) <= 0.501 * 10 ** -len(each.partition(".")[2])
+        abs(number(each) - unit * value)
+        <= 0.501 * 10 ** Decimal(each.replace(",", "").replace("−", "-")).as_tuple().exponent
         for each, value in zip(printed, values, strict=True)
     )

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import softmax
 
 import reporter
+from benchmarks import gallery
 from tests.data import SAMPLES, predictions, with_design
 
 LONG = "gradient_boosted_trees_with_monotone_constraints_retrained_"
@@ -50,11 +51,12 @@ SHAPES = {
     "25 models": lambda: named("binary", [f"model {n}" for n in range(25)], segment="region"),
     "50 classes": lambda: many_classes(50),
     "long classes": lambda: many_classes(8, LONG + "{}"),
-    "scripts": lambda: named("regression", ["勾配ブースティング", "Модель", "Modèle à Łódź"], 5000),
+    "three scripts": lambda: named("regression", ["勾配ブースティング", "Модель", "Modèle à Łódź"], 5000),
     "hostile": lambda: named("binary", HOSTILE, title=HOSTILE[0]),
 }
 
 
 @cache
 def shape(name):
-    return SHAPES[name]()
+    """One of these, or of the gallery."""
+    return (SHAPES | gallery.SHAPES)[name]()

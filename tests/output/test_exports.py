@@ -120,5 +120,5 @@ def test_a_theme_changes_only_what_it_names():
     shape("themed").save("r.html")
     page = Path("r.html").read_text("utf-8")
     assert [
-        words for words in ("For internal use", 'class="logo"', "stroke: #e08214", "Sign-off") if words not in page
+        words for words in ("For internal use", 'class="logo"', 'stroke="#e08214"', "Sign-off") if words not in page
     ] == []

@@ -13,7 +13,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from tests.data import SAMPLES, difference, estimate
-from tests.output.page_text import Page, number, panel_texts, shows, words
+from tests.output.page_text import Cell, Page, number, panel_texts, shows, words
 from tests.output.sample_figures import BASELINE, of_labels, recalibrated, sample
 from tests.output.shapes import shape
 
@@ -82,7 +82,7 @@ COLUMNS = {
     ("houses", FURTHER): "MSE, MPE (%), WPE (%), WAPE (%), Explained variance, Largest error, Median error, Mean error",
     ("jobs", FURTHER): f"{OF_LABELS}, Weighted F1, F1 of macro means, MCC, Kappa, Gini, KS, Average precision, "
     "Hand-Till AUC",
-    ("churn", CALIBRATION): "Calibration slope, Calibration intercept, Brier score, Miscalibration, Discrimination",
+    ("churn", CALIBRATION): "Calibration slope, Calibration intercept, Miscalibration, Discrimination",
 }
 MAY_LACK_A_BASELINE = ("Accuracy_", "Calibration", "Miscalibration", "Discrimination", "Correlation", "Largest error")
 MAY_LACK_A_BASELINE += ("Median error", "Precision", "NPV", "MCC")
@@ -91,13 +91,13 @@ MAY_LACK_A_BASELINE += ("Median error", "Precision", "NPV", "MCC")
 @pytest.mark.parametrize(("name", "heading"), COLUMNS)
 def test_metrics_by_model(name, heading):
     data, rows = sample(name), page(name).under(heading).rows()
-    assert list(rows) == [*data.models, BASELINE]
-    for column, metric in zip(rows[BASELINE], COLUMNS[name, heading].split(", "), strict=True):
+    assert list(rows) == [*data.models, *[BASELINE] * (heading != CALIBRATION)]
+    for column, metric in zip(next(iter(rows.values())), COLUMNS[name, heading].split(", "), strict=True):
         arrow = " ↓" if metric in LOSSES else " ↑"
         assert column == metric + arrow * (heading == "Headline metrics")
         cells = {model: row[column] for model, row in rows.items()}
         check_column(cells, metric, {model: data.figure(metric, model) for model in data.models})
-        if cells[BASELINE].text != "–" or not metric.startswith(MAY_LACK_A_BASELINE):
+        if BASELINE in cells and (cells[BASELINE].text != "–" or not metric.startswith(MAY_LACK_A_BASELINE)):
             assert shows(cells[BASELINE].text, data.figure(metric, BASELINE)), metric
         for model in data.models if heading != FIT else ():
             row = estimate(shape(name), model, key(metric))
@@ -210,34 +210,31 @@ def test_best_thresholds(model):
     for aim, (best, reached) in aims.items():
         cells, ties = rows[model, aim], np.flatnonzero(np.isclose(reached, best(reached), rtol=1e-12))
         assert shows(cells["Reached"].text, best(reached))
-        (place,) = (tie for tie in ties if shows(cells["Threshold"].text, cuts[tie]))
+        as_printed = of_labels(y, p >= float(cells["Threshold"].text.removeprefix("≥ ")))
+        assert as_printed in [at[tie] for tie in ties]
         for metric in ("Precision", "Recall", "Specificity"):
-            assert shows(cells[metric].text, at[place][metric])
+            assert shows(cells[metric].text, as_printed[metric])
 
 
 @pytest.mark.parametrize(("name", "column"), [each[:2] for each in SEGMENTS])
 def test_metrics_by_level(name, column):
     result, data, primary = shape(name), sample(name), HEADLINE[name][0]
-    part = page(name).under(f"Metrics by {column}")
-    rows, levels = part.rows(2), sorted(set(data.table[column].astype(str)))
-    (segment,) = (each for each in result.comparison.segments if each.column == column)
-    assert list(rows) == list(product(levels, data.models))
-    sizes = [words(each) for each in part.tables[0].findall("tbody/tr/th/small")]
-    assert sizes == [f"{len(data.where(column, level).table):,} rows" for level in levels]
-    for level, stored in zip(levels, segment.levels, strict=True):
-        own = data.where(column, level)
-        for metric in HEADLINE[name][:3]:
-            cells = {model: rows[level, model][metric] for model in data.models}
-            check_column(cells, metric, {model: own.figure(metric, model) for model in data.models})
-        for model in challengers(name):
-            cells, row = rows[level, model], difference(result, key(primary), model, level)
-            change = gap(own, primary, model, REFERENCE[name])
-            assert shows(cells["Difference"].text, change) and shows(cells["Difference"].under, row.low, row.high)
-            assert cells["Outcome"].text == outcome(primary, change, row.p_adjusted)
-        assert ("PSI" in words(part.tables[0].find("thead"))) == segment.over_time
-        for model, psi in zip(data.models, stored.psi, strict=True) if segment.over_time else ():
-            text = rows[level, model]["PSI"].text
-            assert text == "–" if level == levels[0] else shows(text, psi)
+    (table,) = page(name).under(f"Figures by {column}").tables
+    heads = [words(each) for each in table.findall("thead/tr[last()]/*")]
+    assert heads == [column, "Rows", *data.models, *challengers(name)]
+    assert [words(each) for each in table.findall("thead/tr[1]/th")] == [primary, f"Difference from {REFERENCE[name]}"]
+    rows = [list(map(Cell.of, row)) for row in table.findall("tbody/tr")]
+    assert [row[0].text for row in rows] == sorted(set(data.table[column].astype(str)))
+    for level, size, *cells in rows:
+        own = data.where(column, level.text)
+        assert size.text == f"{len(own.table):,}"
+        values = dict(zip(data.models, cells, strict=False))
+        check_column(values, primary, {model: own.figure(primary, model) for model in data.models})
+        for model, cell in zip(challengers(name), cells[len(values) :], strict=True):
+            row, change = difference(result, key(primary), model, level.text), gap(own, primary, model, REFERENCE[name])
+            assert shows(cell.text, change) and shows(cell.under, row.low, row.high)
+            signs = {"better": "▲", "worse": "▼", "undecided": "*" * (row.low * row.high > 0)}
+            assert cell.text.rpartition(" ")[0] == signs[outcome(primary, change, row.p_adjusted)]
 
 
 @each_sample
@@ -265,18 +262,17 @@ def test_the_account_of_a_file(name, file):
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("churn", "Rows 1,667 Task Binary classification Positive class yes (14.4%)"),
+        ("churn", "True values actual Rows 1,667 Task Binary classification Positive class yes (14.4%)"),
         (
             "churn",
             "forest is better than the champion, logistic, on AUC, by 0.106 (adjusted 95% interval 0.077 to 0.136).",
         ),
         ("churn", "It has no clear lead over boosted and tree."),
         ("churn", "Predicts yes where its probability is > 0.5."),
-        ("churn", "logistic 0.8088 (moderate), tree 0.8961 (moderate), forest 0.9153 (high), boosted 0.9025 (high)."),
         ("churn", "Holm's method, within each metric, over the challengers."),
         ("houses", "Rows 879 Task Regression"),
         ("houses", "boosted is better than neighbours on RMSE, but cannot be told apart from ridge and forest."),
-        ("houses", "Actual minus predicted."),
+        ("houses", "An error is actual minus predicted."),
         ("houses", 'Rows form a time series in "year".'),
         ("jobs", "Rows 1,300 Task Multiclass classification Classes 4"),
         ("jobs", "forest is better than logistic on Accuracy, but cannot be told apart from boosted."),
@@ -296,20 +292,20 @@ CAPTIONS = {
     CALIBRATION: "slope 1 and intercept 0. Brier = the baseline's + miscalibration − discrimination.",
     "Metrics by class": "Each class against all the others. The best model for a class is bold.",
     "Confusion matrices": "Rows are the predicted class and columns the actual one.",
-    "Gains by decile": "Decile 1 has the highest scores. The rate is the decile's own; captured positives and lift are",
+    "Gains by decile": "ranks likeliest to be yes. Captured positives and lift are cumulative",
     "Paired differences": "Each model minus {reference}, with a 95% interval. The outcome follows the adjusted p",
     "All pairs": "The row's model minus the column's on {metric}, with the adjusted p-value: ▲ better, ▼ worse",
     "Predicted and observed rates by score band": "bold where its 95% Jeffreys interval misses the predicted rate",
     "At the slider's threshold": "The signed figures elsewhere do not change.",
     "Best thresholds": "chosen on this data",
-    **{f"Metrics by {column}": "The difference is in {metric}, from {reference}." for _, column, _ in SEGMENTS},
+    **{f"Figures by {column}": "▲ better, ▼ worse" for _, column, _ in SEGMENTS},
     "Glossary": "the prediction",
 }
 
 
 @each_sample
 def test_captions_of_tables(name):
-    parts = [part for part in page(name).parts if part.caption and not part.panels]
+    parts = [part for part in page(name).parts if part.caption and not part.panels and part.heading in CAPTIONS]
     assert {part.heading for part in parts} >= {"Headline metrics", FIT, FURTHER, "Paired differences", "All pairs"}
     for part in parts:
         said = CAPTIONS[part.heading].format(reference=REFERENCE[name], metric=HEADLINE[name][0])
@@ -322,7 +318,7 @@ def test_captions_of_tables(name):
 FOREST = "Thick: the 95% interval. Thin: widened for the number of tests"
 ROC = ("Closer to the top left is better.", "False positive rate", ["True positive rate"])
 PRECISION = ("Closer to the top right is better.", "Recall", ["Precision"])
-RELIABILITY = ("Above the diagonal, the probabilities are too low.", "Predicted probability", ["Observed rate"])
+RELIABILITY = ("would mostly keep to the grey band", "Predicted probability", ["Observed rate"])
 FLAGGED, REST = "Share of rows predicted positive", ": each class against the rest"
 AUC_GAP, RMSE_GAP = "Difference in AUC (better →)", "Difference in RMSE (← better)"
 # The title, words of the caption, the x label, and each panel's y label.
@@ -334,7 +330,7 @@ CHARTS = {
         "summary-2": ("Reliability", *RELIABILITY),
         "roc": ("ROC curve", *ROC),
         "precision-recall": ("Precision and recall", *PRECISION),
-        "reliability": ("Reliability", *RELIABILITY),
+        "reliability": ("Reliability", "above the diagonal would mean", RELIABILITY[1], RELIABILITY[2] * 4),
         "gain": ("Gain chart", "Higher is better.", FLAGGED, ["Share of positives captured"]),
         "lift": ("Lift chart", "How many times richer in positives", FLAGGED, ["Lift"]),
         "distributions": (
@@ -355,13 +351,13 @@ CHARTS = {
         "forest": ("Against boosted", FOREST, RMSE_GAP, [""]),
         "segment-1": ("RMSE by building", "Each model minus boosted.", RMSE_GAP, [""] * 3),
         "segment-2": ("RMSE by year", "Each model minus boosted.", RMSE_GAP, [""] * 3),
-        "time-2": ("RMSE over time", "a rising PSI shows predictions that shift", "year", ["RMSE", "PSI"]),
+        "time-2": ("RMSE over time", "a rising PSI predictions that shift", "year", ["RMSE", "PSI"]),
         "summary-1": ("Fit of boosted", "Closer to the dashed line is better.", "Actual", ["Predicted"]),
-        "summary-2": ("Bias", "Above 0, the predictions are too low.", "Predicted", ["Mean error"]),
+        "summary-2": ("Bias", "above 0 would mean predictions that are too low", "Predicted", ["Mean error"]),
         "actual-predicted": ("Actual against predicted", "r is the correlation", "Actual", ["Predicted"] * 4),
         "residuals": ("Residuals against predicted", "An even band around 0 is good.", "Predicted", ["Error"] * 4),
         "errors": ("Distribution of the errors", "centred on 0 is good", "Error", ["Share of rows"] * 4),
-        "bias": ("Bias along the predicted value", "Above 0 they are too low.", "Predicted", ["Mean error"] * 4),
+        "bias": ("Bias along the predicted value", "Above 0 would mean too low.", "Predicted", ["Mean error"] * 4),
     },
     "jobs": {
         "forest": ("Against forest", FOREST, "Difference in Accuracy (better →)", [""]),
@@ -418,7 +414,7 @@ def test_the_figure_draws_the_charts_data_on_true_axes(name, chart):
         elif "value" in marks:
             assert set(marks.value) <= set(drawn[:, 0])
         else:
-            points = marks[marks.y >= panels(name, chart)[-1].get_ylim()[0]]  # a line ends at the plot's floor
+            points = marks.dropna(subset="y")
             assert set(zip(points.x, points.y, strict=True)) <= set(map(tuple, drawn))
     for axes in panels(name, chart):
         assert not axes.xaxis_inverted() and not axes.yaxis_inverted()
@@ -439,8 +435,8 @@ def test_the_forest_plot_has_the_better_models_where_its_arrow_points(name):
         width = {tuple(line.get_xdata()): line.get_linewidth() for line in axes.lines}
         assert width[row.low, row.high] >= width[row.low_adjusted, row.high_adjusted]
         (dot,) = (line for line in axes.lines if list(line.get_xdata()) == [row.difference])
-        beside = [text.get_text() for text in axes.texts if 0 < text.get_position()[1] - dot.get_ydata()[0] < 0.5]
-        assert beside == [model, outcome(metric, change, row.p_adjusted)]
+        label = axes.get_yticklabels()[list(axes.get_yticks()).index(dot.get_ydata()[0])].get_text()
+        assert label == f"{model}\n({outcome(metric, change, row.p_adjusted)})"
 
 
 @pytest.mark.parametrize(("name", "column", "chart"), SEGMENTS)
@@ -491,7 +487,7 @@ def test_every_point_of_a_curve_is_some_thresholds(name, chart):
 @pytest.mark.parametrize(("name", "chart"), [("churn", "reliability"), ("churn", "summary-2"), ("jobs", "reliability")])
 def test_reliability_is_the_isotonic_fit(name, chart):
     for (panel, model), marks in series(name, chart).items():
-        y, p = sample(name).against_rest(model, panel or "yes")
+        y, p = sample(name).against_rest(model, panel if name == "jobs" else "yes")
         misses = np.abs(np.interp(p, marks.x, marks.y) - recalibrated(y, p))
         # With more than two classes, the fit is to a few hundred cells of rows.
         assert misses.mean() < (0.01 if name == "jobs" else 1e-4), (panel, model)
@@ -559,7 +555,7 @@ def test_a_scatter_plot_has_a_dot_for_each_row(chart):
         assert len(marks) == len(rows)
         assert KDTree(marks[["x", "y"]]).query(rows)[0].max() < 100  # dollars; the dots are rounded
         if chart != "residuals":
-            assert [text.get_text() for text in axes.texts] == [f"r = {data.figure('Correlation', model):.4f}"]
+            assert [text.get_text() for text in axes.texts] == [f"r = {data.figure('Correlation', model):.3f}"]
 
 
 @pytest.mark.parametrize(("chart", "columns"), [("bias", ["at", "value"]), ("summary-2", ["x", "y"])])

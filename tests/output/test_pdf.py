@@ -1,17 +1,24 @@
 import io
 import re
+import shutil
+import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
+from matplotlib.image import imread
 from pypdf import PdfReader
+from pypdf.generic import NullObject
 
 import reporter
 from reporter.options import Options
+from reporter.output.drawing import fonts
 from tests.data import SAMPLES, predictions
-from tests.output.shapes import HOSTILE, SHAPES, shape
+from tests.output.shapes import HOSTILE, SHAPES, named, shape
 
+pytestmark = pytest.mark.xdist_group("pdf")  # they share their files
 MARGIN = 17 * 96 / 25.4  # in CSS pixels
 
 
@@ -42,7 +49,7 @@ def test_structure(pango):
     ("name", "words"),
     [
         ("japanese", ["混同行列", "正解率", "適合率", "再現率", "特異度", "偽陽性率"]),
-        ("scripts", ["勾配ブースティング", "Модель", "Modèle à Łódź"]),
+        ("three scripts", ["勾配ブースティング", "Модель", "Modèle à Łódź"]),
         ("hostile", HOSTILE),
     ],
 )
@@ -87,3 +94,53 @@ def test_without_pango_html_works_and_pdf_says_what_to_install(command, monkeypa
     status, printed, said = command("compare", SAMPLES / "churn.csv", "-o", "r.html", "-o", "r.pdf")
     assert (status, printed, "apt install libpango" in said, Path("r.html").exists()) == (2, "", True, False)
     assert command("compare", SAMPLES / "churn.csv", "-o", "r.html")[0] == 0
+
+
+def test_four_binary_models_take_at_most_eight_pages(pango):
+    assert len(pdf_of("churn").pages) <= 8
+
+
+def written(name):
+    Path(f"{name}.pdf").write_bytes(pdf_of(name).stream.getvalue())
+    return f"{name}.pdf"
+
+
+def test_verapdf_passes_english_japanese_and_long_names(pango, lacking):
+    if not shutil.which("verapdf"):
+        lacking("This test needs veraPDF.")
+    files = [written(name) for name in ("churn", "japanese", "a full page one")]
+    verdicts = subprocess.run(["verapdf", "--format", "text", *files], capture_output=True, text=True).stdout
+    assert [line.split()[0] for line in verdicts.splitlines()] == ["PASS"] * 3
+
+
+def test_mupdf_draws_the_japanese_title(pango, lacking):
+    if not shutil.which("mutool"):
+        lacking("This test needs MuPDF.")
+    subprocess.run(["mutool", "draw", "-r", "72", "-o", "page.png", written("japanese"), "1"], check=True)
+    title = imread("page.png")[42:68, 48:258, :3].min(axis=2) < 0.6  # ten characters of 21 points
+    assert all(character.mean() > 0.03 for character in np.split(title, 10, axis=1))
+
+
+def test_every_chart_has_alt_text(pango):
+    def figures(element):
+        element = element.get_object()
+        if isinstance(element, list):
+            return [each for child in element for each in figures(child)]
+        if not isinstance(element, dict):
+            return []
+        return [element.get("/Alt", "")] if element.get("/S") == "/Figure" else figures(element.get("/K", NullObject()))
+
+    texts = figures(pdf_of("churn").root_object["/StructTreeRoot"])
+    assert len(texts) > 20 and all(len(text) > 30 for text in texts)
+    assert "ROC curve (False positive rate × True positive rate). Closer to the top left is better." in texts
+
+
+def test_a_charts_hebrew_is_set_as_a_word(pango):
+    page = named("binary", ["מודל", "ישן"], champion="ישן")._report._page.html(for_print=True)
+    assert re.search("<span style=[^>]*>מודל</span>", page) and not re.search("<text[^>]*>מודל", page)
+
+
+def test_a_script_with_no_font_is_named(pango, monkeypatch, caplog):
+    monkeypatch.setattr(fonts, "_installed_for", lambda letter: None)
+    named("binary", ["แบบจำลอง"], 50)._report._page.html(for_print=True)
+    assert "Install Noto Sans Thai" in caplog.text

@@ -1,17 +1,14 @@
 """What a chart shows, with no drawing in it."""
 
-import math
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from reporter import figures
 from reporter.comparison import Distribution
-from reporter.output.view import View
 
 GUIDE = (3, 2)  # dashes
-THIRD, HALF, FORTY, THIRTY, WIDE = 160, 243, 192, 144, 400  # widths in points; the page's text is 499 wide
+# Widths in points.
+PAGE, WIDE, HALF, FORTY, THIRD, THIRTY, QUARTER = 499, 400, 243, 192, 160, 144, 117
 Values = Sequence[float | None]
 
 
@@ -20,8 +17,11 @@ class Axis:
     label: str
     low: float
     high: float
-    ticks: dict[float, str]
-    is_numeric: bool = False
+    is_percent: bool = False
+    unit: float | None = None  # where given, the scale is linear within this distance of 0 and logarithmic beyond
+    names: Mapping[float, str] | None = None  # in place of numbers
+    details: Mapping[float, str] = field(default_factory=dict)  # a second line under a name
+    is_sequence: bool = False  # a reader can tell the names that are left out, as with months
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,19 @@ class Line:
     dashes: tuple[float, ...] | None = None
     is_filled: bool = False
     has_dots: bool = False
+    is_strong: bool = False  # a guide that holds data
+    along: tuple[str, Values] | None = None  # a third quantity to read at each point, such as the threshold
+
+
+@dataclass(frozen=True)
+class Area:
+    """A grey band behind the lines."""
+
+    x: Values
+    low: Values
+    high: Values
+    model: int
+    label: str
 
 
 @dataclass(frozen=True)
@@ -40,6 +53,7 @@ class Dots:
     x: Values
     y: Values
     model: int
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,6 +62,7 @@ class Cells:
 
     shade: Sequence[str]
     model: int
+    tips: Mapping[tuple[float, float], str] = field(default_factory=dict)  # by a cell's centre
 
 
 @dataclass(frozen=True)
@@ -66,16 +81,13 @@ class Range:
 
 @dataclass(frozen=True)
 class Note:
-    """Text at a share of the panel's width, and at a value of its y axis."""
+    """Text in the plot's top left corner."""
 
     text: str
-    share: float
-    y: float
-    model: int | None = None
-    is_muted: bool = False
+    model: None = None
 
 
-Mark = Line | Dots | Cells | Range | Note
+Mark = Line | Area | Dots | Cells | Range | Note
 
 
 @dataclass(frozen=True)
@@ -84,7 +96,7 @@ class Panel:
     y: Axis
     marks: list[Mark]
     width: int = HALF
-    height: int = 170  # of the plot, without its labels
+    height: int | None = None  # of the plot, without its labels; None makes it square
     title: str = ""
     model: int | None = None  # the one model that it is about
     follows: str = ""  # the two quantities that place the slider's points, such as "fpr recall"
@@ -99,15 +111,26 @@ class Chart:
     panels: list[Panel]
     has_model_key: bool = True
     notes: list[str] = field(default_factory=list)
+    shades: Sequence[str] = ()  # what each shade of its cells stands for, from the lightest
+
+    @property
+    def across(self) -> int:
+        """How many panels stand side by side."""
+        return PAGE // self.panels[0].width
 
     def models(self) -> list[int]:
         used = {mark.model for panel in self.panels for mark in panel.marks if mark.model is not None}
         return sorted(used) if self.has_model_key else []
 
-    def guides(self) -> list[Line]:
-        """The labelled lines, once each."""
-        marks = [mark for panel in self.panels for mark in panel.marks if isinstance(mark, Line) and mark.label]
+    def guides(self) -> list[Line | Area]:
+        """The labelled lines and bands, once each."""
+        marks = [mark for panel in self.panels for mark in panel.marks if isinstance(mark, Line | Area) and mark.label]
         return list({mark.label: mark for mark in marks}.values())
+
+    def description(self, panel: Panel) -> str:
+        """For those who cannot see it."""
+        axes = " × ".join(filter(None, [panel.x.label, panel.y.label]))
+        return f"{': '.join(filter(None, [self.title, panel.title]))} ({axes}). {self.caption}"
 
     def records(self, models: Sequence[str]) -> list[dict[str, Any]]:
         rows: list[dict[str, Any]] = []
@@ -118,7 +141,7 @@ class Chart:
                 if isinstance(mark, Line | Dots) and series:
                     rows += [about | {"x": x, "y": y} for x, y in zip(mark.x, mark.y, strict=True)]
                 elif isinstance(mark, Range):
-                    at = mark.at if mark.is_upright else panel.y.ticks.get(mark.at, series)
+                    at = mark.at if mark.is_upright else (panel.y.names or {}).get(mark.at, series)
                     rows.append(about | {"at": at, "value": mark.value, "low": mark.ends[0], "high": mark.ends[1]})
                 elif isinstance(mark, Cells):
                     cells = ((x, y, int(shade)) for y, row in enumerate(mark.shade) for x, shade in enumerate(row))
@@ -126,13 +149,8 @@ class Chart:
         return rows
 
 
-def page_one_height(view: View) -> int:
-    return 104 if view.is_crowded() else 140
-
-
-def for_page_one(view: View, panel: Panel) -> Panel:
-    x, y = (scale(axis.label, axis.low, axis.high, 4) if axis.is_numeric else axis for axis in (panel.x, panel.y))
-    return replace(panel, x=x, y=y, width=THIRTY, height=page_one_height(view), title="", model=None)
+def for_page_one(panel: Panel) -> Panel:
+    return replace(panel, width=THIRTY, title="", model=None)
 
 
 def width_for(panels: int) -> int:
@@ -140,62 +158,38 @@ def width_for(panels: int) -> int:
     return HALF if panels in (1, 2, 4) else THIRD
 
 
-def scale(label: str, low: float, high: float, most: int = 6, percent: bool = False) -> Axis:
-    """An axis with at most `most` round ticks, and fewer where their labels are long."""
+def small_width_for(panels: int) -> int:
+    """For simple shapes, which need less room."""
+    return QUARTER if panels in (4, 7, 8) or panels > 9 else width_for(panels)
+
+
+def scale(label: str, low: float, high: float, is_percent: bool = False, unit: float | None = None) -> Axis:
+    """An axis of numbers, which is never of no length."""
     if max(abs(low), abs(high)) < 1e-300:
         low = high = 0
     if not high - low > 1e-12 * max(abs(low), abs(high)):
         low, high = low - (abs(low) or 1) / 2, high + (abs(high) or 1) / 2
-    power = 10.0 ** math.floor(math.log10((high - low) / most))
-    for step in (power * factor for factor in (1, 2, 2.5, 5, 10, 20, 50, 100)):
-        places = [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
-        labels = _tick_labels([100 * place for place in places] if percent else places, step * (100 if percent else 1))
-        if len(places) <= 2 or (len(places) <= most and sum(len(text) + 1.5 for text in labels) <= 6.6 * most):
-            break
-    return Axis(
-        label, low, high, {place: text + "%" * percent for place, text in zip(places, labels, strict=True)}, True
-    )
+    return Axis(label, low, high, is_percent, unit)
 
 
-def _tick_labels(places: Sequence[float], step: float) -> list[str]:
-    largest = max(map(abs, places), default=0)
-    if largest >= 1e12 or step < 1e-6:
-        return [f"{place:.6g}".replace("e+", "e").replace("e-0", "e-").replace("-", "−") for place in places]
-    sizes = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
-    unit, sign = next(
-        ((unit, sign) for unit, sign in sizes if largest >= max(unit, 1e4) and step >= unit / 10), (1, "")
-    )
-    decimals = next(n for n in range(12) if abs(round(step / unit, n) - step / unit) < 1e-6 * step / unit)
-    return [figures.number(place / unit, decimals) + sign if place else "0" for place in places]
-
-
-def around(label: str, values: Iterable[float | None], most: int = 6) -> Axis:
+def around(label: str, values: Iterable[float | None], is_percent: bool = False) -> Axis:
     """An axis with a little room on both sides of the values."""
     known = [value for value in values if value is not None] or [0.0]
     margin = 0.06 * (max(known) - min(known))
-    return scale(label, min(known) - margin, max(known) + margin, most)
+    return scale(label, min(known) - margin, max(known) + margin, is_percent)
+
+
+def from_zero(label: str, top: float = 1, is_percent: bool = False) -> Axis:
+    """With just the room that keeps a line off the edge."""
+    return scale(label, -0.015 * top, 1.015 * top, is_percent)
+
+
+def rows_of(names: Sequence[str], details: Sequence[str] = ()) -> Axis:
+    """An axis with the first name at 0, the next at -1, and so on down."""
+    places = [-float(place) for place in range(len(names))]
+    named, detailed = (dict(zip(places, texts, strict=False)) for texts in (names, details))
+    return Axis("", 0.45 - len(names), 0.55, names=named, details=detailed)
 
 
 def histogram(each: Distribution) -> tuple[Values, Values]:
     return [edge for edge in each.edges for _ in range(2)], [0, *(share for share in each.shares for _ in range(2)), 0]
-
-
-def text_width(text: str) -> float:
-    """Roughly, in ems, and rather too much than too little."""
-    return sum(_letter_width(letter) for letter in text)
-
-
-def _letter_width(letter: str) -> float:
-    if unicodedata.east_asian_width(letter) in "WF":
-        return 1.0
-    return 0.3 if letter in " .,:;ijlI'" else 0.85 if letter in "mwMW%" else 0.64 if letter.isupper() else 0.53
-
-
-def shortened(text: str, ems: float) -> str:
-    """Cut in the middle, since long names tend to differ at their ends."""
-    text = text if len(text) < 400 else text[:200] + text[-200:]
-    for kept in range(len(text), 1, -1):
-        short = text if kept == len(text) else f"{text[: (kept + 1) // 2]}…{text[len(text) - kept // 2 :]}"
-        if text_width(short) <= ems:
-            return short
-    return text[:1]

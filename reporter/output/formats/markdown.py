@@ -61,6 +61,7 @@ def markdown(document: Document, view: View) -> bytes:
         f"## {for_markdown(document.title)}",
         for_markdown(" · ".join(f"{label}: {text}" for label, text in document.facts)),
         *map(_block, document.summary.blocks),
+        for_markdown(" · ".join(f"{name}: {text}" for name, text in result.fields)),
         f"<sub>reporter {for_markdown(f'{result.version} · {files}')}</sub>",
     ]
     if tested := differences.differences(view):

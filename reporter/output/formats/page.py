@@ -21,13 +21,14 @@ from reporter.errors import InputError
 from reporter.output.charts.spec import Chart, Panel, scale
 from reporter.output.document import Document
 from reporter.output.drawing import fonts
-from reporter.output.drawing.inline import inline_svgs
+from reporter.output.drawing.hover import hover_data
+from reporter.output.drawing.inline import pictures_of
 from reporter.output.escaping import printable
-from reporter.output.tables import classes
-from reporter.output.theme import Theme
+from reporter.output.theme import Theme, guide_swatch
 from reporter.output.view import View
 from reporter.version import VERSION
 
+LONG_WORD = 16  # characters
 _FONTS = "/* fonts */"
 
 
@@ -35,16 +36,19 @@ def _as_text(value: Any) -> Any:
     return printable(value) if type(value) is str else value
 
 
-def _notes(text: str) -> Markup:
-    """No raw HTML and no images, so that the notes can neither run nor fetch anything."""
-    from markdown_it import MarkdownIt
+def _is_long(text: str) -> bool:
+    return len(text) > LONG_WORD and max(map(len, text.split()), default=0) > LONG_WORD
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
-    tokens = parser.parse("\n".join(map(printable, text.expandtabs(4).splitlines())))
-    for token in tokens:
-        if token.type.startswith("heading"):  # below the section's own heading
-            token.tag = "h3" if token.tag in ("h1", "h2") else "h4"
-    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+def _breakable(text: str) -> str:
+    """A long name may break between its words, though no space parts them."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_/])(?=[^_/])", printable(text))) if _is_long(text) else text
+
+
+def _notes(text: str) -> Markup:
+    from reporter.output.commentary import PARSER, tokens_of
+
+    return Markup(PARSER.renderer.render(tokens_of(text), PARSER.options, {}))
 
 
 @cache
@@ -58,7 +62,8 @@ def _templates(theme_folder: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"markdown": _notes, "kind": lambda block: type(block).__name__}
-    templates.tests["long"] = lambda text: max(map(len, text.split()), default=0) > 16
+    templates.filters |= {"hover_data": hover_data, "swatch": guide_swatch, "breakable": _breakable}
+    templates.tests["long"] = _is_long
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
 
@@ -75,17 +80,16 @@ def warm_up() -> None:
     for name in _templates(None).list_templates(["html"]):
         _templates(None).get_template(name)
     axis = scale("0", 0, 1)
-    inline_svgs([Chart("", "", "", [Panel(axis, axis, [])])], Theme())
+    pictures_of([Chart("", "", "", [Panel(axis, axis, [])])], Theme())
 
 
 class Page:
     def __init__(self, document: Document, view: View, theme: Theme) -> None:
         self.document, self.view, self.theme = document, view, theme
-        self._svgs = inline_svgs(list(document.charts()), theme)
+        self._pictures = pictures_of(document.charts(), theme)
 
     def html(self, for_print: bool) -> str:
         result, templates = self.view.result, files("reporter.templates")
-        styles = ["report.css", "print.css" if for_print else "screen.css"]
         context = {
             "_": self.view._,
             "generator": _generator(),
@@ -94,11 +98,10 @@ class Page:
             "result": result,
             "theme": self.theme,
             "for_print": for_print,
-            "svgs": {name: list(map(Markup, panels)) for name, panels in self._svgs.items()},
-            "classes": classes,
-            "css": Markup("\n".join([_FONTS, *(templates.joinpath(name).read_text("utf-8") for name in styles)])),
+            "pictures": self._pictures,
+            "fonts": Markup(_FONTS),
+            "source": lambda name: Markup(templates.joinpath(name).read_text("utf-8")),
             "theme_css": Markup(self.theme.css.replace("</", r"<\/")),
-            "script": Markup(templates.joinpath("report.js").read_text("utf-8")),
             "packed_result": ""
             if for_print
             else base64.b64encode(gzip.compress(result.to_json(), 4, mtime=0)).decode(),
@@ -109,4 +112,6 @@ class Page:
             if self.theme.folder is None:
                 raise
             raise InputError(f"The theme's report.html has a fault ({error}). Mend it, or leave out --theme.") from None
-        return page.replace(_FONTS, fonts.font_faces("".join(re.findall(r"[^\x00-\x7f]", page))), 1)
+        if for_print:
+            fonts.advise_on_fonts(page)
+        return page.replace(_FONTS, fonts.font_faces("".join(set(page) - set(map(chr, range(128))))), 1)

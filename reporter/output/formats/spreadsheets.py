@@ -41,7 +41,7 @@ def _best_thresholds(result: Comparison) -> Sheet:
 
 def _sheets(view: View) -> dict[str, Sheet]:
     _, result = view._, view.result
-    summary: Sheet = [(view.title, ""), *view.facts(), (_("Verdict"), result.verdict.text)]
+    summary: Sheet = [(view.title, ""), *view.facts(), *result.fields, (_("Verdict"), result.verdict.text)]
     summary += [(_("Requirement"), text) for _met, text in view.requirements()]
     summary += [(_("Finding"), each.text) for each in result.findings] + [
         (_("Notice"), each.text) for each in result.notices

@@ -55,7 +55,7 @@ def summary(result: Comparison) -> str:
         rows.append([*cells[:2], row.cells[1].under, *cells[2:]])
     said = [result.verdict.text, *(f"- {finding.text}" for finding in view.findings)]
     said += [text for _met, text in view.requirements()]
-    facts = printable("   ".join(f"{label}: {text}" for label, text in view.facts()[1:]))
+    facts = printable("   ".join(f"{label}: {text}" for label, text in view.facts()[1 + bool(result.actual) :]))
     lines = [
         *_reading(view),
         facts,

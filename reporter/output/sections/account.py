@@ -13,8 +13,8 @@ def account(view: View) -> Section:
     _, result = view._, view.result
     blocks: list[Block] = [Terms(input_facts(each, _), input_name(each)) for each in result.inputs]
     run = [(_("Version"), f"reporter {result.version}"), (_("Options"), _typed(result.options) or _("none"))]
-    notices = [each.text for each in view.further_findings + result.notices]
-    return section("input", _("Input"), [*blocks, Terms(run, _("This run")), Points(_("Notices"), notices)])
+    notices = [each.text for each in view.further_findings + result.notices if each.text not in view.page_one_notices()]
+    return section(_("Input"), [*blocks, Terms(run, _("This run")), Points(_("Notices"), notices)])
 
 
 def _typed(options: Mapping[str, Any]) -> str:

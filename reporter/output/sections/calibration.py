@@ -1,8 +1,8 @@
 """Whether the predictions can be taken at face value, and what other thresholds would give."""
 
-from reporter.output.charts import classification, regression
-from reporter.output.document import Section, beside, section
-from reporter.output.tables import classes, measures
+from reporter.output.charts import curves, regression, thresholds
+from reporter.output.document import Block, Section, section
+from reporter.output.tables import measures, scores
 from reporter.output.view import View
 
 
@@ -10,17 +10,18 @@ def calibration(view: View) -> Section:
     _ = view._
     if view.result.task == "regression":
         charts = [regression.residuals(view), regression.errors(view), regression.bias(view)]
-        return section("calibration", _("Residuals and bias"), charts)
+        return section(_("Residuals and bias"), charts)
     if view.result.task == "multiclass":
-        return section("calibration", _("Calibration"), [classification.reliability(view)])
-    blocks = [
-        beside(classification.reliability(view), classification.decisions(view)),
+        return section(_("Calibration"), [curves.reliability(view)])
+    blocks: list[Block | None] = [
+        curves.reliability_by_model(view),
         measures.calibration(view),
-        classification.distributions(view),
-        classes.score_bands(view),
-        classification.thresholds(view),
-        classification.score_thresholds(view),
-        classes.explorer(view),
-        classes.best_thresholds(view),
+        scores.score_bands(view),
+        thresholds.distributions(view),
+        thresholds.metrics(view),
+        thresholds.metrics_of_scores(view),
+        thresholds.decisions(view),
+        scores.explorer(view),
+        scores.best_thresholds(view),
     ]
-    return section("calibration", _("Calibration and thresholds"), blocks)
+    return section(_("Calibration and thresholds"), blocks)

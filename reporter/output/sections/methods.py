@@ -35,13 +35,17 @@ def methods(view: View) -> Section:
         (_("Tests"), tests),
         (_("Adjustment"), adjustment),
         (_("Outcomes"), outcomes),
-        (_("Checks"), view.checks_made()),
         (_("Baseline"), baseline),
     ]
+    if result.findings:  # else page one says it
+        terms.append((_("Checks"), view.checks_made()))
     if result.reliability:
-        corp = _("The CORP method: an isotonic regression of the outcome on the probability, with no bins to choose.")
+        corp = _(
+            "The CORP method: an isotonic regression of the outcome on the probability, with no bins to choose. A band "
+            "shows, point by point, where the line falls if outcomes are drawn with the model's own probabilities."
+        )
         terms.append((_("Reliability"), corp))
     if result.task == "binary" and view.with_probabilities:
         benefit = _("True positives less false positives, the latter weighted by the odds of the threshold, per row.")
         terms.append((_("Net benefit"), benefit))
-    return section("methods", _("Methods and glossary"), [Terms(terms), measures.glossary(view)])
+    return section(_("Methods and glossary"), [Terms(terms), measures.glossary(view)])

@@ -2,7 +2,7 @@
 
 from reporter.output.charts.differences import by_level, over_time
 from reporter.output.document import Block, Section, section
-from reporter.output.tables import differences
+from reporter.output.tables.segments import metric_by_level, shifts
 from reporter.output.view import View
 
 
@@ -12,6 +12,7 @@ def segments(view: View) -> Section:
         blocks += [
             over_time(view, segment, f"time-{number}") if segment.over_time else None,
             None if segment.holds_samples else by_level(view, segment, f"segment-{number}"),
-            differences.segment(view, segment),
+            metric_by_level(view, segment),
+            shifts(view, segment),
         ]
-    return section("segments", view._("Segments"), blocks)
+    return section(view._("Segments"), blocks)

@@ -1,6 +1,9 @@
 """Page one, and the author's commentary on it."""
 
-from reporter.output.charts import classification, differences, regression
+from dataclasses import replace
+
+from reporter.output.charts import classes, curves, differences, regression
+from reporter.output.charts.spec import Chart, for_page_one
 from reporter.output.document import Block, Commentary, Findings, Section, Text, Verdict, beside, section
 from reporter.output.tables import measures
 from reporter.output.view import View
@@ -8,17 +11,29 @@ from reporter.output.view import View
 
 def summary(view: View) -> Section:
     _, result = view._, view.result
-    small_charts = classification.on_page_one(view) if result.classes else regression.on_page_one(view)
+    findings = [each.text for each in view.findings]
     blocks: list[Block | None] = [
         Verdict(_("Verdict"), result.verdict.text, view.requirements()),
-        measures.headline(view),
-        beside(differences.forest(view), *small_charts, has_key=False),
-        measures.by_sample(view),
-        Findings(_("Findings"), [each.text for each in view.findings], view.checks_made()),
+        Findings(_("Findings"), findings, _("None. {checks}", checks=view.checks_made())),
         Text(" ".join(view.page_one_notices()), is_aside=True),
+        measures.headline(view),
+        measures.by_sample(view),
+        beside(differences.forest(view), *_small_charts(view), has_key=False),
     ]
-    return section("summary", view.title, blocks)
+    return section(view.title, blocks)
+
+
+def _small_charts(view: View) -> list[Chart]:
+    if view.result.task == "regression":
+        return [regression.leaders_fit(view), regression.bias_summary(view)]
+    charts = [curves.roc(view), curves.reliability(view), curves.precision_recall(view)] if view.result.positive else []
+    charts = [chart for chart in charts if chart.panels]
+    charts = charts or [classes.by_class(view, key) for key in ("recall", "precision") if key in view.keys]
+    return [
+        replace(chart, name=f"summary-{place}", panels=[for_page_one(chart.panels[0])], notes=[])
+        for place, chart in enumerate(charts[:2], 1)
+    ]
 
 
 def commentary(view: View) -> Section:
-    return section("commentary", view._("Commentary"), [Commentary(view.result.notes or "")])
+    return section(view._("Commentary"), [Commentary(view.result.notes or "")])

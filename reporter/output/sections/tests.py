@@ -7,4 +7,4 @@ from reporter.output.view import View
 
 
 def tests(view: View) -> Section:
-    return section("tests", view._("Which differences count"), [differences(view), by_fit(view), pairs(view)])
+    return section(view._("Which differences count"), [differences(view), by_fit(view), pairs(view)])

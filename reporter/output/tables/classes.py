@@ -1,24 +1,24 @@
-"""Tables of a classification: confusion matrices, gains, score bands and thresholds."""
+"""Confusion matrices and, where the classes are too many for them, the commonest confusions."""
 
 import heapq
-import math
+from bisect import bisect_left
+from collections import Counter
 
 from reporter import figures
 from reporter.comparison import ConfusionCell
-from reporter.output.document import Explorer, TableSet
-from reporter.output.tables.table import Cell, Column, Row, Table, numbers, text
+from reporter.output.document import TableSet
+from reporter.output.tables.table import Cell, Column, Row, Table, text
 from reporter.output.view import View
 
 MOST_MATRIX_CLASSES = 12
-AT_THRESHOLD = ("accuracy", "precision", "recall", "specificity", "f1")
+SHADE_STARTS = (0, 0.02, 0.1, 0.25, 0.5, 0.75)
+FEW_ROWS = 5
 
 
 def confusion_shades(view: View, cells: list[ConfusionCell]) -> dict[tuple[str, str], int]:
     """From 1 to 6 by the share of the actual class, for each predicted and actual class that occur together."""
     totals = dict(zip(view.result.classes, view.result.class_counts, strict=True))
-    return {
-        (c.predicted, c.actual): min(math.ceil(6 * math.sqrt(c.count / totals[c.actual])), 6) for c in cells if c.count
-    }
+    return {(c.predicted, c.actual): bisect_left(SHADE_STARTS, c.count / totals[c.actual]) for c in cells if c.count}
 
 
 def is_numbered(view: View) -> bool:
@@ -29,7 +29,7 @@ def is_numbered(view: View) -> bool:
 def confusion_matrices(view: View) -> TableSet | None:
     """Rows are predicted and columns actual, as in Alteryx."""
     _, classes = view._, view.result.classes
-    if len(classes) > MOST_MATRIX_CLASSES:
+    if len(classes) > MOST_MATRIX_CLASSES or not view.result.confusion:
         return None
     heads = [f"({number})" if is_numbered(view) else name for number, name in enumerate(classes, 1)]
     tables = []
@@ -53,7 +53,7 @@ def confusion_matrices(view: View) -> TableSet | None:
 
 def matrices_across(view: View) -> int:
     """How many matrices fit side by side."""
-    widest = max(len(figures.count(count)) for count in view.result.class_counts)
+    widest = max(len(figures.count(cell.count)) for cell in view.result.confusion)
     longest = max(map(len, view.result.classes))
     needed = (len(view.result.classes) + 1) * max(widest + 2, min(longest, 14) + 1, 8)
     if len(view.result.models) == 4 and needed <= 58:
@@ -65,96 +65,28 @@ def commonest_confusions(view: View) -> Table | None:
     _, rows = view._, []
     if len(view.result.classes) <= MOST_MATRIX_CLASSES:
         return None
+    totals = dict(zip(view.result.classes, view.result.class_counts, strict=True))
+    few = FEW_ROWS * sum(totals.values()) / view.result.rows  # so that one miss of one row is not the worst
     for model, cells in view.by_model(view.result.confusion).items():
-        number, wrong = view.number_of[model], (cell for cell in cells if cell.actual != cell.predicted and cell.count)
-        for cell in heapq.nlargest(5, wrong, key=lambda cell: cell.count):
-            count = Cell(figures.count(cell.count), cell.count)
-            rows.append(Row([text(model, number), text(cell.actual), text(cell.predicted), count], number))
-    caption = _("Each model's five most frequent mistakes. The workbook and the JSON hold every cell.")
-    return Table(_("Commonest confusions"), [_("Model"), _("Actual"), _("Predicted"), _("Rows")], rows, caption, 3)
-
-
-def gains(view: View) -> Table | None:
-    _, rows = view._, []
-    for model, deciles in view.by_model(view.result.gains).items():
-        number = view.number_of[model]
-        lines = {
-            _("Positive rate"): [Cell(figures.percent(each.rate), each.rate) for each in deciles],
-            _("Captured"): [Cell(figures.percent(each.captured), each.captured) for each in deciles],
-            _("Lift"): [Cell(figures.number(each.lift, 2), each.lift) for each in deciles],
-        }
-        for place, (name, cells) in enumerate(lines.items()):
-            rows.append(
-                Row([text("") if place else text(model, number), text(name), *cells], number, starts_group=not place)
+        wrong = sorted((c for c in cells if c.actual != c.predicted and c.count), key=lambda cell: -cell.count)
+        missed: Counter[str] = Counter()
+        for cell in wrong:
+            missed.update({cell.actual: cell.count})
+        worst = heapq.nlargest(3, missed, key=lambda name: missed[name] / (totals[name] + few))
+        shown = [*wrong[:3], *(next(cell for cell in wrong if cell.actual == name) for name in worst)]
+        for cell in dict.fromkeys(shown):
+            share, number = missed[cell.actual] / totals[cell.actual], view.number_of[model]
+            of_class = _(
+                "{part} of {whole}", part=figures.count(missed[cell.actual]), whole=figures.count(totals[cell.actual])
             )
-    caption = _(
-        "Decile 1 has the highest scores. The rate is the decile's own; captured positives and lift are cumulative."
-    )
-    columns = [_("Model"), _("Decile"), *map(str, range(1, 11))]
-    return Table(_("Gains by decile"), columns, rows, caption, 2, kind="grouped", most_columns=10)
-
-
-def score_bands(view: View) -> TableSet:
-    _, tables = view._, []
-    for model, bands in view.by_model(view.result.bands if view.result.classes else []).items():
-        rows = [
-            Row(
-                [
-                    text(f"{figures.number(band.start, 3)}–{figures.number(band.end, 3)}"),
-                    Cell(figures.count(band.count)),
-                    Cell(figures.percent(band.predicted)),
-                    Cell(figures.percent(band.observed), tone=None if is_inside else "notable"),
-                    Cell(f"{figures.percent(band.low).rstrip('%')}–{figures.percent(band.high)}"),
-                ]
+            counts = (
+                Cell(figures.count(cell.count), cell.count),
+                Cell(f"{of_class} ({figures.percent(share, 0)})", share),
             )
-            for band in bands
-            for is_inside in [(band.low or 0) <= band.predicted <= (band.high or 1)]
-        ]
-        columns = [_("Score"), _("Rows"), _("Predicted"), _("Observed"), _("Interval")]
-        tables.append(Table(model, columns, rows, model=view.number_of[model], kind="bands"))
+            rows.append(Row([text(model, number), text(cell.actual), text(cell.predicted), *counts], number))
     caption = _(
-        "The observed rate is bold where its {level} Jeffreys interval misses the predicted rate.", level=view.level
+        "Each model's three most frequent mistakes, and the commonest one of each of its three weakest classes. "
+        "The workbook and the JSON hold every cell."
     )
-    return TableSet(_("Predicted and observed rates by score band"), caption, tables, 2)
-
-
-def best_thresholds(view: View) -> Table | None:
-    _, best = view._, view.result.best_thresholds
-    if not best:
-        return None
-    cost = str(view.result.options.get("cost"))
-    aims = {
-        "f1": _("Highest F1"),
-        "youden": _("Highest Youden's J"),
-        "cost": _("Lowest cost per row at {cost}", cost=cost),
-    }
-    columns = [numbers([getattr(each.at, key) for each in best]) for key in ("precision", "recall", "specificity")]
-    rows = []
-    for each, *cells in zip(best, *columns, strict=True):
-        number, own = view.number_of[each.at.model], [*numbers([each.at.threshold]), *numbers([each.reached])]
-        rows.append(Row([text(each.at.model, number), text(aims[each.aim]), *own, *cells], number))
-    heads = [_("Model"), _("Aim"), _("Threshold"), _("Reached"), _("Precision"), _("Recall"), _("Specificity")]
-    caption = _("These thresholds were chosen on this data, so they will do somewhat worse on new rows.")
-    return Table(_("Best thresholds"), heads, rows, caption, 2)
-
-
-def explorer(view: View) -> Explorer:
-    _, models = view._, [view.number_of[model] for model in view.with_probabilities]
-    caption = _("Move the slider at the top to try a threshold. The signed figures elsewhere do not change.")
-    return Explorer(_("At the slider's threshold"), caption, models, max(matrices_across(view), 2))
-
-
-def slider_steps(view: View) -> dict[int, list[list[float | None]]]:
-    """For the page's script, per model and threshold: the four counts, the metrics, and the net benefit."""
-    return {
-        view.number_of[model]: [
-            [row.tp, row.fp, row.fn, row.tn, *(_short(getattr(row, key)) for key in (*AT_THRESHOLD, "net_benefit"))]
-            for row in rows
-        ]
-        for model, rows in view.by_model(view.result.thresholds).items()
-        if model in view.with_probabilities
-    }
-
-
-def _short(value: float | None) -> float | None:
-    return value and (round(value, 4) or float(f"{value:.2g}"))
+    columns = [_("Model"), _("Actual"), _("Predicted"), view.count_heading, _("All misses of the class")]
+    return Table(_("Commonest confusions"), columns, rows, caption, 3)

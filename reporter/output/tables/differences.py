@@ -1,14 +1,13 @@
-"""Tables of the paired differences, overall and by segment."""
+"""Tables of the paired differences."""
 
 from dataclasses import replace
 
 from reporter import figures
-from reporter.comparison import Difference, Segment
-from reporter.output.tables.table import Cell, Row, Table, difference_cells, estimate_cells, text
+from reporter.comparison import Difference
+from reporter.output.tables.table import Cell, Column, Row, Table, difference_cells, text
 from reporter.output.view import View
-from reporter.wording import enumeration, phrase, rows_phrase
+from reporter.wording import enumeration, phrase
 
-MOST_SEGMENT_ROWS = 125
 MOST_IN_MATRIX = 25
 SIGNS = {"better": "▲", "worse": "▼", "equivalent": "=", "undecided": "·"}
 
@@ -33,7 +32,8 @@ def differences(view: View) -> Table | None:
         return None
     columns = [_("Metric"), _("Model"), _("Difference"), _("Interval"), "p", _("Adjusted p"), _("Test"), _("Outcome")]
     caption = _(
-        "Each model minus {reference}, with a {level} interval. The outcome follows the adjusted p-value.",
+        "Each model minus {reference}, with a {level} interval. The outcome follows the adjusted p-value, so it can be "
+        "undecided though the interval clears 0.",
         reference=view.result.reference or "",
         level=view.level,
     )
@@ -70,66 +70,8 @@ def pairs(view: View) -> Table | None:
             "The row's model against the column's on {metric}: ▲ better, ▼ worse, = equivalent.",
             metric=view.name(view.primary),
         )
-    heads = [f"({place})" if has_figures else str(place) for place in range(1, len(models) + 1)]
-    return Table(_("All pairs"), [_("Model"), *heads], rows, caption, kind="pairs", most_columns=MOST_IN_MATRIX)
-
-
-def shown_levels(view: View, segment: Segment, most: int) -> list[int]:
-    """The places of the levels to show: those that go against the overall result first, and then the largest."""
-    overall = {row.model: row.outcome for row in view.differences(view.primary)}
-    tested = view.differences(view.primary, segment.column)
-    upsets = {row.level for row in tested if row.outcome not in ("undecided", overall.get(row.model))}
-    levels = segment.levels
-    return sorted(sorted(range(len(levels)), key=lambda at: (levels[at].name not in upsets, -levels[at].rows))[:most])
-
-
-def segment(view: View, segment: Segment) -> Table:
-    _, result, rows = view._, view.result, []
-    keys, places = result.headline[:3], shown_levels(view, segment, max(4, MOST_SEGMENT_ROWS // len(result.models)))
-    tested = {(row.level, row.model): row for row in view.differences(view.primary, segment.column)}
-    gaps = dict(zip(tested, difference_cells(list(tested.values())), strict=True))
-    has_psi = any(psi is not None for level in segment.levels for psi in level.psi)
-    for level in (segment.levels[at] for at in places):
-        columns = [
-            estimate_cells([view.estimate(m, key, None, segment.column, level.name) for m in result.models], digits=3)
-            for key in keys
-        ]
-        size = (
-            _("{number} rows: too few to judge", number=f"{level.rows:,}")
-            if level.too_small
-            else _.tell(rows_phrase(level.rows))
-        )
-        for number, (model, *cells) in enumerate(zip(result.models, *columns, strict=True)):
-            if tested:
-                row = tested.get((level.name, model))
-                cells += [gaps[level.name, model], _outcome(view, row)] if row else [Cell(""), Cell("")]
-            cells += [Cell(figures.number(level.psi[number], 3), level.psi[number])] * has_psi
-            label = text("") if number else replace(text(level.name), under=size)
-            rows.append(Row([label, text(model, number), *cells], number, starts_group=not number))
     heads = [
-        segment.column,
-        _("Model"),
-        *map(view.name, keys),
-        *([_("Difference"), _("Outcome")] if tested else []),
-        *["PSI"] * has_psi,
+        Column(f"({place})" if has_figures else str(place), model=view.number_of[model])
+        for place, model in enumerate(models, 1)
     ]
-    caption = _("PSI is the shift of the predictions from the first level; above 0.25 is commonly called large.")
-    caption = caption if has_psi else ""
-    if tested:
-        against = _(
-            "The difference is in {metric}, from {reference}.",
-            metric=view.name(view.primary),
-            reference=result.reference or "",
-        )
-        caption = f"{against} {caption}".strip()
-    notes = [levels_note(view, len(places), segment)] * (len(places) < len(segment.levels))
-    return Table(_("Metrics by {column}", column=segment.column), heads, rows, caption, 2, notes=notes, kind="grouped")
-
-
-def levels_note(view: View, shown: int, segment: Segment) -> str:
-    return view._(
-        "Shown: {shown} of {total} levels, the largest and those that go against the overall result. "
-        "The workbook and the JSON hold all.",
-        shown=str(shown),
-        total=str(len(segment.levels)),
-    )
+    return Table(_("All pairs"), [_("Model"), *heads], rows, caption, kind="pairs")

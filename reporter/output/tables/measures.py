@@ -3,24 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reporter import figures
 from reporter.metrics import METRICS
-from reporter.output.tables.table import Cell, Row, Table, estimate_cells, text
+from reporter.output.tables.table import Cell, Column, Row, Table, estimate_cells, text
 from reporter.output.view import MOST_SAMPLES, View
-from reporter.wording import phrase
 
 MOST_CLASS_COLUMNS = 60
-MOST_CLASS_ROWS = 100
-AUC_GRADES = [(0.9, phrase("high")), (0.7, phrase("moderate")), (0.5, phrase("low")), (0, phrase("below chance"))]
+MOST_CLASS_ROWS = 60
 Heading = tuple[str, str, str | None]  # the column's name, its metric and its class
 
 
-def _by_model(view: View, title: str, caption: str, headings: Sequence[Heading], intervals: bool = True) -> Table:
+def _by_model(view: View, title: str, caption: str, headings: Sequence[Heading], as_alteryx: bool = False) -> Table:
     _, result = view._, view.result
     columns, undefined = [], {}
     for name, key, class_name in headings:
         rows = [view.estimate(model, key, class_name) for model in result.models]
-        columns.append(estimate_cells(rows, [None if class_name else result.baseline.get(key)], intervals=intervals))
+        baseline = None if class_name else result.baseline.get(key)
+        columns.append(estimate_cells(rows, [baseline], intervals=not as_alteryx, all_digits=as_alteryx))
         if reason := next((row.reason for row in rows if row and row.reason), None):
             undefined[name] = reason
     labels = [*(text(name, number) for number, name in enumerate(result.models)), text(_("No-skill baseline"))]
@@ -28,10 +26,16 @@ def _by_model(view: View, title: str, caption: str, headings: Sequence[Heading],
         Row([label, *cells], label.model, is_muted=label.model is None)
         for label, *cells in zip(labels, *columns, strict=True)
     ]
+    if all(cell.value is None for cell in lines[-1].cells):
+        lines.pop()
     notes = [
         _("{metric} is undefined (–) where {reason}.", metric=name, reason=_(why)) for name, why in undefined.items()
     ]
     return Table(title, [_("Model"), *(name for name, _key, _class in headings)], lines, caption, notes=notes[:8])
+
+
+def model_columns(view: View, group: str = "", models: Sequence[str] | None = None) -> list[Column]:
+    return [Column(model, group, view.number_of[model]) for model in (view.result.models if models is None else models)]
 
 
 def _named(view: View, keys: Sequence[str]) -> list[Heading]:
@@ -44,7 +48,7 @@ def headline(view: View) -> Table:
     table = _by_model(view, _("Headline metrics"), caption, _named(view, view.result.headline))
     arrows = ["\xa0↑" if METRICS[key].direction > 0 else "\xa0↓" for key in view.result.headline]
     columns = [head.name + arrow for head, arrow in zip(table.heads, ["", *arrows], strict=True)]
-    return replace(table, columns=columns, kind="headline")
+    return replace(table, columns=columns, kind="headline", notes=[*view.rules(), *table.notes])
 
 
 def by_sample(view: View) -> Table | None:
@@ -57,11 +61,15 @@ def by_sample(view: View) -> Table | None:
         values = [view.estimate(model, view.primary, None, samples.column, level.name) for model in result.models]
         cells = estimate_cells(values, intervals=False)
         cells = cells if level.is_judged else [replace(cell, tone=None) for cell in cells]
-        labels = [text(level.name), text(_("yes") if level.is_judged else _("no")), Cell(f"{level.rows:,}", level.rows)]
+        labels = [
+            text(view.level_name(level.name)),
+            text(_("yes") if level.is_judged else _("no")),
+            Cell(f"{level.rows:,}", level.rows),
+        ]
         rows.append(Row([*labels, *cells], is_muted=not level.is_judged))
     title = _("{metric} by {column}", metric=view.name(view.primary), column=samples.column)
     caption = _("All other figures on this page are of the judged rows.")
-    return Table(title, [title, _("Judged"), _("Rows"), *result.models], rows, caption, 3, kind="samples")
+    return Table(title, [title, _("Judged"), _("Rows"), *model_columns(view)], rows, caption, 3, kind="samples")
 
 
 def alteryx_keys(view: View) -> list[str]:
@@ -81,32 +89,29 @@ def fit_and_error(view: View) -> Table:
     _, classes = view._, view.commonest_classes(MOST_CLASS_COLUMNS) if "recall" in view.keys else []
     headings = _named(view, alteryx_keys(view)) + [(f"{_('Accuracy')}_{name}", "recall", name) for name in classes]
     caption = _("The best value in each column is bold.")
-    table = _by_model(view, _("Fit and error measures"), caption, headings, intervals=False)
+    if classes:
+        caption += " " + _(
+            "Accuracy_<class> is the share of that class's rows that are predicted correctly: its recall."
+        )
+    elif view.result.task == "regression":
+        caption += " " + _("An error is actual minus predicted.")
+    table = _by_model(view, _("Fit and error measures"), caption, headings, as_alteryx=True)
     if _has_zero_actual(view):
         table.notes.append(_("An actual value is 0, so WPE and WAPE stand in for MPE and MAPE."))
     if 0 < len(classes) < len(view.result.classes):
         table.notes.append(shown_classes(view, len(classes)))
-    return replace(table, most_columns=5 if max(map(len, classes), default=0) > 12 else 7)
+    return table
 
 
-def shown_classes(view: View, shown: int) -> str:
-    return view._(
-        "Shown: the {shown} commonest of {total} classes. The workbook and the JSON hold the metrics of all.",
-        shown=f"{shown:,}",
-        total=f"{len(view.result.classes):,}",
-    )
-
-
-def definitions(view: View) -> list[tuple[str, str]]:
-    _ = view._
-    terms = [(view.name(key), _.tell(METRICS[key].about)) for key in alteryx_keys(view)]
-    if "recall" in view.keys:
-        terms.append(
-            (_("Accuracy_<class>"), _("The share of that class's rows that are predicted correctly: its recall."))
+def shown_classes(view: View, shown: int, with_worst: bool = False) -> str:
+    _, counts = view._, {"shown": f"{shown:,}", "total": f"{len(view.result.classes):,}"}
+    if with_worst:
+        return _(
+            "Shown: {shown} of {total} classes, the commonest and the most mistaken. The workbook has all.", **counts
         )
-    if view.result.task == "regression":
-        return [*terms, (_("Error"), _("Actual minus predicted."))]
-    return terms
+    return _(
+        "Shown: the {shown} commonest of {total} classes. The workbook and the JSON hold the metrics of all.", **counts
+    )
 
 
 def further(view: View) -> Table:
@@ -125,7 +130,7 @@ def calibration(view: View) -> Table | None:
     _ = view._
     if "calibration_slope" not in view.keys:
         return None
-    keys = ["calibration_slope", "calibration_intercept", "brier", "miscalibration", "discrimination"]
+    keys = ["calibration_slope", "calibration_intercept", "miscalibration", "discrimination"]
     caption = _(
         "A calibrated model has slope 1 and intercept 0. Brier = the baseline's + miscalibration − discrimination."
     )
@@ -137,17 +142,15 @@ def per_class(view: View) -> Table | None:
     if result.task != "multiclass":
         return None
     keys = [key for key in ("precision", "recall", "f1", "auc", "average_precision") if key in view.keys]
-    classes, rows = view.commonest_classes(max(3, MOST_CLASS_ROWS // len(result.models))), []
+    classes, rows = view.notable_classes(max(3, MOST_CLASS_ROWS // len(result.models))), []
     for name in classes:
-        columns = [
-            estimate_cells([view.estimate(model, key, name) for model in result.models], digits=3) for key in keys
-        ]
+        columns = [estimate_cells([view.estimate(model, key, name) for model in result.models]) for key in keys]
         for number, (model, *cells) in enumerate(zip(result.models, *columns, strict=True)):
             rows.append(
                 Row([text("" if number else name), text(model, number), *cells], number, starts_group=not number)
             )
     caption = _("Each class against all the others. The best model for a class is bold.")
-    notes = [shown_classes(view, len(classes))] * (len(classes) < len(result.classes))
+    notes = [shown_classes(view, len(classes), True)] if len(classes) < len(result.classes) else []
     return Table(
         _("Metrics by class"),
         [_("Class"), _("Model"), *map(view.name, keys)],
@@ -156,18 +159,6 @@ def per_class(view: View) -> Table | None:
         2,
         notes=notes,
         kind="grouped",
-    )
-
-
-def auc_reading(view: View) -> str:
-    _, grades = view._, []
-    for model in view.result.models:
-        if (row := view.estimate(model, "auc")) and (auc := row.value) is not None:
-            grade = next(words for least, words in AUC_GRADES if auc >= least)
-            grades.append(f"{model} {figures.number(auc, 4)} ({_.tell(grade)})")
-    return _(
-        "As a rule of thumb, an AUC of 0.9 and up is high, 0.7 to 0.9 moderate and 0.5 to 0.7 low. Here: {grades}.",
-        grades=", ".join(grades),
     )
 
 

@@ -1,6 +1,8 @@
 """A table of formatted cells, and the columns that most tables are made of."""
 
-from collections.abc import Sequence
+import math
+import statistics
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -9,8 +11,10 @@ from typing import Literal
 from reporter import figures
 from reporter.comparison import Difference, Estimate, Outcome
 from reporter.metrics import METRICS
+from reporter.output.charts.spec import PAGE
 
 Tone = Literal["best", "notable"] | Outcome
+LETTER, SMALL_LETTER, SWATCH, WIDEST_TEXT = 4.2, 2.75, 22, 85  # points
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,6 @@ class Table:
     notes: list[str] = field(default_factory=list)
     # A list's rows may come in any order.
     kind: Literal["list", "headline", "samples", "grouped", "pairs", "matrix", "bands", "glossary"] = "list"
-    most_columns: int = 6  # that fit a page beside the labels
 
     @cached_property
     def heads(self) -> list[Column]:
@@ -77,19 +80,47 @@ class Table:
     def is_text(self, column: int) -> bool:
         return any(row.cells[column].is_text for row in self.rows[:3])
 
+    def widths(self) -> list[float]:
+        """Roughly what each column needs on paper, in points. Text and headings wrap, and numbers do not."""
+
+        def width(cell: Cell) -> float:
+            if cell.is_text:
+                return min(LETTER * _letters(cell.text), WIDEST_TEXT) + SWATCH * (cell.model is not None)
+            return max(LETTER * len(cell.text), SMALL_LETTER * len(cell.under))
+
+        def longest_word(name: str) -> int:
+            return max((min(len(word), 12) for word in name.split(" ")), default=0)
+
+        columns = zip(*(row.cells for row in self.rows), strict=True)
+        padding = 1 if self.kind == "pairs" and len(self.columns) > 9 else 6
+        return [
+            max(LETTER * longest_word(head.name), *map(width, cells)) + padding
+            for head, cells in zip(self.heads, columns, strict=True)
+        ]
+
     def in_parts(self) -> list["Table"]:
         """Narrow enough for a page: each part repeats the label columns."""
-        size = len(self.columns) - self.labels
-        parts = -(-size // self.most_columns) or 1
-        width = -(-size // parts) or 1
+        if self.is_text(len(self.columns) - 1):  # a row is one statement, and its text can wrap
+            return [self]
+        widths, size = self.widths(), len(self.columns) - self.labels
+        room, own = PAGE - sum(widths[: self.labels]), widths[self.labels :]
+        for parts in range(1, size + 1):
+            width = math.ceil(size / parts)
+            if all(sum(own[at : at + width]) <= room for at in range(0, size, width)):
+                break
 
         def part(cells: Sequence, start: int) -> list:
             return [*cells[: self.labels], *cells[self.labels + start : self.labels + start + width]]
 
         return [
             replace(self, columns=part(self.columns, at), rows=[replace(r, cells=part(r.cells, at)) for r in self.rows])
-            for at in range(0, max(size, 1), width)
+            for at in range(0, size, width)
         ]
+
+
+def _letters(text: str) -> int:
+    """An East Asian character counts as two."""
+    return (len(text) + len(text.encode(errors="replace"))) // 2
 
 
 def text(words: str, model: int | None = None) -> Cell:
@@ -109,17 +140,30 @@ def span(low: float | None, high: float | None, decimals: int) -> str:
     )
 
 
+def supported_decimals(intervals: Iterable[tuple[float | None, float | None]], most: int) -> int:
+    """Those that give the usual interval's half-width two digits. Further digits would be noise."""
+    reaches = [(high - low) / 2 for low, high in intervals if low is not None and high is not None and high > low]
+    if not reaches:
+        return most
+    return max(0, min(most, 1 - math.floor(math.log10(statistics.median_low(reaches)))))
+
+
 def estimate_cells(
-    rows: Sequence[Estimate | None], extra: Sequence[float | None] = (), digits: int = 4, intervals: bool = True
+    rows: Sequence[Estimate | None],
+    extra: Sequence[float | None] = (),
+    intervals: bool = True,
+    all_digits: bool = False,
 ) -> list[Cell]:
     """One metric for several models with the best marked, then `extra` values such as the baseline's."""
     values = [row.value if row else None for row in rows]
     metric = next((METRICS[row.metric] for row in rows if row), None)
     # One wild model must not take the decimals from the rest.
     sizes = sorted(abs(value) for value in values if value)
-    decimals = figures.decimals_for(sizes[(len(sizes) - 1) // 2 :][:1] or extra, digits)
-    if metric and metric.bounds[1] <= 2 and (metric.direction > 0 or not sizes or sizes[-1] > 1e-3):
-        decimals = digits
+    decimals = figures.decimals_for([statistics.median_low(sizes)] if sizes else extra)
+    if metric and metric.bounds[1] <= 2 and (metric.direction > 0 or not sizes or sizes[-1] > 1e-2):
+        decimals = 4
+    if not all_digits:
+        decimals = supported_decimals([(row.low, row.high) for row in rows if row], decimals)
     merits = [metric.merit(value) if metric and value is not None else None for value in values]
     rivals = [merit for merit in merits if merit is not None]
     best = max(rivals) if len(set(rivals)) > 1 else None
@@ -132,12 +176,15 @@ def estimate_cells(
         )
         for row, value, merit in zip(rows, values, merits, strict=True)
     ]
-    return cells + [Cell(figures.number(value, decimals), value) for value in extra]
+    slack = 1e-12 * max(sizes, default=0)  # a baseline's 0 may come with rounding
+    return cells + [
+        Cell(figures.number(0 if value and abs(value) < slack else value, decimals), value) for value in extra
+    ]
 
 
 def difference_cells(rows: Sequence[Difference | None]) -> list[Cell]:
     decimals = figures.decimals_for([end for row in rows if row for end in (row.difference, row.low, row.high)], 3)
-    decimals = max(decimals, 4) if decimals == 3 else decimals
+    decimals = supported_decimals([(row.low, row.high) for row in rows if row], decimals + 1)
     return [
         Cell(figures.number(row.difference, decimals, sign=True), row.difference, span(row.low, row.high, decimals))
         if row
