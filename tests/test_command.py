@@ -25,7 +25,7 @@ def test_by_default_it_prints_the_table_and_writes_report_html(command, data):
     result = reporter.compare(data)
     assert (status, said, sorted(os.listdir())) == (0, "", ["data.csv", "report.html"])
     assert result.verdict.text in printed
-    assert f"{values(result)['a', 'auc', None, None]:.4f}*" in printed
+    assert f"{values(result)['a', 'auc', None, None]:.3f}*" in printed
 
 
 @pytest.mark.parametrize(("rule", "status"), [("a:auc>=0.7", 0), ("a:auc>=0.99", 3), ("b:brier.high<0.01", 3)])
@@ -40,7 +40,7 @@ def test_a_requirement_sets_the_status_and_the_report_is_still_written(command, 
         ["absent.csv"],
         ["-o", "data.csv"],
         ["-o", "link.csv"],
-        ["-o", "r.docx"],
+        ["-o", "r.pptx"],
         ["-o", "data.csv/r.md"],
         ["--margin", "x"],
         ["--nope"],
