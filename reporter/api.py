@@ -9,17 +9,19 @@ from typing import Any
 from reporter.comparison import Comparison
 from reporter.config import read_config, report_date
 from reporter.errors import InputError
-from reporter.options import Options, options_from
+from reporter.options import Options, flag, options_from
 from reporter.output.files import check_outputs, read_bytes, refuse_overwriting, write_all
+from reporter.output.formats import row_lists
 from reporter.output.sections import check_sections
 from reporter.parallel import in_background
 from reporter.progress import stage
-from reporter.reading.execute.run import Predictions, execute
+from reporter.reading.execute.run import execute
 from reporter.reading.plan import Plan
 from reporter.reading.rules.order import plan_for
 from reporter.reading.sources import Opener, Source, is_on_spark, is_path, items_of, open_locally, open_sources
 from reporter.result import Result
 from reporter.saved import from_json
+from reporter.summaries.rows import LocalRows
 
 __all__ = ["Result", "compare", "load"]
 
@@ -37,7 +39,7 @@ class Review:
             values["truth"] = type(self.truth).__name__
         # An array in place of a column's name becomes a column of that option's name.
         self.arrays = {}
-        for name in ("actual", "weight", "count", "cluster", "time", "segment", "sample", "fold", "run"):
+        for name in ("actual", "weight", "count", "cluster", "time", "segment", "fairness", "sample", "fold", "run"):
             value = values.get(name)
             if _is_array(name, value):
                 self.arrays[name], values[name] = value, name
@@ -53,29 +55,31 @@ class Review:
         if self.options.spark or any(map(is_on_spark, every)):
             from reporter.spark.session import spark_opener
 
+            for name in (name for name in ("predictions_out", "changes_out") if getattr(self.options, name)):
+                raise InputError(f"{flag(name)} would bring rows from Spark to this machine. Leave it out.")
             opener = spark_opener(self.options.spark, every)
         return plan_for(open_sources(self.items, self.truth, self.arrays, self.options, opener), self.options)
 
-    def compare(self) -> tuple[Comparison, Predictions]:
-        """Writes nothing."""
+    def compare(self) -> tuple[Comparison, dict[Path, bytes]]:
+        """The result, and the lists of rows that the options ask for. It writes nothing."""
         notes = _notes(Path(self.options.notes)) if self.options.notes else None
         # The analysis loads scipy, which takes as long as reading a large file, so the two overlap.
         loading = in_background(import_module, "reporter.analysis.assemble")
         predictions = execute(*self.plan(), self.options)
-        return loading.result().analyse(predictions, self.options, notes), predictions
+        comparison, rivalry = loading.result().analyse(predictions, self.options, notes)
+        lists, rows = {}, predictions.rows
+        if isinstance(rows, LocalRows) and self.options.predictions_out:
+            lists[Path(self.options.predictions_out)] = row_lists.predictions_csv(predictions.setup, rows.whole)
+        if isinstance(rows, LocalRows) and self.options.changes_out:
+            lists[Path(self.options.changes_out)] = row_lists.changes_csv(rivalry, rows.whole, predictions.ids or {})
+        return comparison, lists
 
     def run(self, outputs: list[str], helper: Executor | None = None) -> Result:
         """Compares, and writes the reports and the options' own files: all of them, or none."""
         options = self.options
-        check_outputs(outputs, [options.errors_out, options.predictions_out], self.inputs)
-        comparison, predictions = self.compare()
+        check_outputs(outputs, [options.errors_out, options.predictions_out, options.changes_out], self.inputs)
+        comparison, files = self.compare()
         result = Result(comparison, options.theme, self.inputs)
-        files = {}
-        if options.predictions_out:
-            from reporter.output.formats.alteryx import predictions_csv
-
-            files[Path(options.predictions_out)] = predictions_csv(predictions.setup, predictions.rows)
-        del predictions  # the rows' memory is free before the charts need theirs
         stage("drawing")
         files |= result.files(outputs, options, helper)
         if not all(path.is_file() or path.is_dir() for path in self.inputs):
@@ -86,9 +90,9 @@ class Review:
 
 
 def _is_array(name: str, value: Any) -> bool:
-    """`segment` takes a list of column names, and `cluster` a list of up to two."""
+    """`segment` and `fairness` take a list of column names, and `cluster` a list of up to two."""
     if isinstance(value, list | tuple):
-        return name != "segment" and (name != "cluster" or len(value) > 2)
+        return name not in ("segment", "fairness") and (name != "cluster" or len(value) > 2)
     return hasattr(value, "__len__") and not isinstance(value, str)
 
 

@@ -205,6 +205,107 @@ class Segment(Record, frozen=True):
     over_time: bool
     levels: list[Level]
     holds_samples: bool = False
+    cut_from: str | None = None  # the model whose score the levels are bands of
+
+
+class Backtest(Record, frozen=True):
+    """A level's observed rate or mean against a model's mean prediction."""
+
+    model: str
+    segment: str
+    level: str
+    events: int | float | None
+    observed: float
+    predicted: float
+    p_value: float | None  # of the Jeffreys test, against a rate that is higher than predicted
+
+
+class Change(Record, frozen=True):
+    """In a regression, a row is fixed where it gets closer, and broken where it gets further off."""
+
+    model: str
+    reference: str
+    segment: str | None
+    level: str | None
+    both_right: int | float | None
+    fixed: int | float
+    broken: int | float
+    both_wrong: int | float | None
+
+
+class Swap(Record, frozen=True):
+    """Where both models flag the same share of the rows: those that only the model flags, and only the reference."""
+
+    model: str
+    reference: str
+    share: float
+    swapped: int | float  # on each side
+    rate_in: float | None
+    rate_out: float | None
+    ranks: list[str]  # as `Scatter.shade`: the model's ranks upwards, against the reference's
+
+
+class Concentration(Record, frozen=True):
+    """How much of the difference in a mean loss comes from the rows whose loss differs most."""
+
+    model: str
+    reference: str
+    metric: str
+    difference: float
+    rows: int
+    from_them: float
+
+
+class Fairness(Record, frozen=True):
+    model: str
+    segment: str
+    level: str
+    rows: int
+    selection_rate: float | None = None
+    selection_rate_low: float | None = None
+    selection_rate_high: float | None = None
+    true_positive_rate: float | None = None
+    true_positive_rate_low: float | None = None
+    true_positive_rate_high: float | None = None
+    false_positive_rate: float | None = None
+    false_positive_rate_low: float | None = None
+    false_positive_rate_high: float | None = None
+    selection_ratio: float | None = None
+    selection_ratio_low: float | None = None
+    selection_ratio_high: float | None = None
+    mean_error: float | None = None
+    mean_error_low: float | None = None
+    mean_error_high: float | None = None
+
+    def with_interval(self, name: str) -> tuple[float | None, float | None, float | None]:
+        return getattr(self, name), getattr(self, f"{name}_low"), getattr(self, f"{name}_high")
+
+
+class Slice(Record, frozen=True):
+    """`rows` counts all judged rows in it. The difference is that of the rows which the search did not see."""
+
+    model: str
+    reference: str
+    columns: list[str]
+    text: str
+    rows: int
+    difference: float
+    low: float | None
+    high: float | None
+    p_adjusted: float | None
+    phrase: Phrase
+
+
+class Search(Record, frozen=True):
+    """The account of a search for slices."""
+
+    columns: list[str]
+    skipped: list[str]
+    models: list[str]  # those that were compared with the reference
+    searched_share: float  # of the rows
+    candidates: int
+    example_rows: int
+    detectable: float | None  # the loss that would usually be found in a slice of that many rows
 
 
 class FitValue(Record, frozen=True):
@@ -264,6 +365,7 @@ class Comparison(Record, frozen=True, kw_only=True):
     task: Literal["binary", "multiclass", "regression"]
     actual: str | None = None  # the column of true values
     rows: int
+    weight: float | None = None  # of them all, where they are weighted
     classes: list[str]
     class_counts: list[int | float]
     positive: str | None
@@ -287,6 +389,13 @@ class Comparison(Record, frozen=True, kw_only=True):
     differences: list[Difference]
     pairs: list[Difference]
     segments: list[Segment]
+    backtests: list[Backtest] = []
+    changes: list[Change] = []
+    swaps: list[Swap] = []
+    concentrations: list[Concentration] = []
+    fairness: list[Fairness] = []
+    search: Search | None = None
+    slices: list[Slice] = []
     fits: list[FitValue] = []
     confusion: list[ConfusionCell] = []
     thresholds: list[Threshold] = []
@@ -309,7 +418,7 @@ class Comparison(Record, frozen=True, kw_only=True):
 
     def in_language(self, lang: str) -> Self:
         tell = Language(lang).tell
-        Told = TypeVar("Told", Notice, Verdict)
+        Told = TypeVar("Told", Notice, Verdict, Slice)
 
         def retold(record: Told) -> Told:
             return replace(record, text=tell(record.phrase))
@@ -320,4 +429,5 @@ class Comparison(Record, frozen=True, kw_only=True):
             verdict=retold(self.verdict),
             findings=[retold(finding) for finding in self.findings],
             notices=[retold(notice) for notice in self.notices],
+            slices=[retold(each) for each in self.slices],
         )

@@ -3,6 +3,7 @@
 MODELS = 100
 CLASSES = 2_000
 SEGMENT_LEVELS = 500
+FEATURES = 500  # to explore
 COLUMNS = 20_000
 NAME_LENGTH = 2_000  # characters in the name of a column
 SEGMENT_CELLS = 200_000  # classes × segment levels × models, each of which has sums of its own

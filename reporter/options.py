@@ -51,6 +51,10 @@ class Options:
     weight: str | None = _option(COLUMNS, "COLUMN", "row weights")
     count: str | None = _option(COLUMNS, "COLUMN", "a row stands for this many identical cases")
     segment: tuple[str, ...] = _option(COLUMNS, "COLUMN", "also give results for each level; repeatable", ())
+    fairness: tuple[str, ...] = _option(COLUMNS, "COLUMN", "selection and error rates by this group; repeatable", ())
+    explore: tuple[str, ...] = _option(
+        COLUMNS, "COLUMNS", "features in which to search for slices where the leader is behind; a list or glob", ()
+    )
     sample: str | None = _option(COLUMNS, "COLUMN", "says which sample a row is in, such as train or test")
     judge_on: tuple[str, ...] = _option(COLUMNS, "LEVEL", "a sample to judge (default: the unseen); repeatable", ())
     fold: str | None = _option(COLUMNS, "COLUMN", "the fold of a cross-validation")
@@ -101,6 +105,7 @@ class Options:
     chart_format: str = _choice(REPORT, ("svg", "png"), "the format of those files (default: svg)", "svg")
     errors_out: str | None = _path(REPORT, "FILE.csv", "also write Alteryx's E table: a row per model")
     predictions_out: str | None = _path(REPORT, "FILE.csv", "also write Alteryx's P table: a row per record")
+    changes_out: str | None = _path(REPORT, "FILE.csv", "also list the rows that each challenger fixes or breaks")
 
     def __post_init__(self) -> None:
         if not 0.5 <= self.confidence < 1:
@@ -138,7 +143,7 @@ class Options:
         return {
             name: os.path.basename(os.path.abspath(value)) if DECLARED[name].metadata.get("path") else value
             for name, value in given.items()
-            if name not in (*LOOKS, "spark", "predictions_out", "field")
+            if name not in (*LOOKS, "spark", "predictions_out", "changes_out", "field")
         }
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from reporter import comparison as records
 from reporter.comparison import Comparison, ConfusionCell, Difference, Estimate, Notice, Threshold, Verdict
 from reporter.errors import InputError, listed, quoted
 from reporter.options import Options
@@ -53,6 +54,26 @@ class Result:
     @property
     def thresholds(self) -> "DataFrame":
         return _frame(self.comparison.thresholds, Threshold)
+
+    @property
+    def changes(self) -> "DataFrame":
+        return _frame(self.comparison.changes, records.Change)
+
+    @property
+    def fairness(self) -> "DataFrame":
+        return _frame(self.comparison.fairness, records.Fairness)
+
+    @property
+    def slices(self) -> "DataFrame":
+        return _frame(self.comparison.slices, records.Slice).drop(columns="phrase")
+
+    @property
+    def backtests(self) -> "DataFrame":
+        return _frame(self.comparison.backtests, records.Backtest)
+
+    @property
+    def swaps(self) -> "DataFrame":
+        return _frame(self.comparison.swaps, records.Swap).drop(columns="ranks")
 
     @property
     def verdict(self) -> Verdict:
@@ -102,7 +123,7 @@ class Result:
     def _drawn_files(self, outputs: Sequence[str], options: Options) -> dict[Path, bytes]:
         files = {Path(path): self._drawn(Path(path).suffix.lower()) for path in outputs}
         if options.errors_out:
-            from reporter.output.formats.alteryx import errors_csv
+            from reporter.output.formats.spreadsheets import errors_csv
 
             files[Path(options.errors_out)] = errors_csv(self.comparison)
         if options.charts:

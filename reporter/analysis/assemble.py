@@ -1,12 +1,13 @@
 """The whole analysis, from the rows to the `Comparison`."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from reporter.analysis import calibration, curves, notices, residuals, thresholds
 from reporter.analysis.alteryx import errors_table
+from reporter.analysis.changes import changes
+from reporter.analysis.fairness import check_fairness
 from reporter.analysis.findings import findings
 from reporter.analysis.findings.facts import Facts
 from reporter.analysis.findings.models import backwards_models
@@ -14,7 +15,9 @@ from reporter.analysis.plain import count
 from reporter.analysis.request import headline, request_of
 from reporter.analysis.rounding import without_row_values
 from reporter.analysis.segments import segment_results
+from reporter.analysis.slices import explore
 from reporter.analysis.standings import Contest, baseline_values, estimates, fit_values, leader_on
+from reporter.analysis.summarise import summarise
 from reporter.comparison import Comparison
 from reporter.config import report_date
 from reporter.inference.dependence import dependent_ways, outlasts_horizon
@@ -23,27 +26,23 @@ from reporter.inference.resampling import Resampling
 from reporter.inference.skill import beats_baseline, skill_metric
 from reporter.inference.verdict import Evidence, verdict
 from reporter.metrics import METRICS
-from reporter.metrics.declaration import row_losses
 from reporter.options import Options
 from reporter.progress import stage
 from reporter.reading.execute.run import Predictions
-from reporter.summaries.batch import Scope
-from reporter.summaries.classification import ClassSummary, summarise_classes
-from reporter.summaries.regression import NumberSummary, summarise_numbers
+from reporter.summaries.changes import Rivalry
+from reporter.summaries.classification import ClassSummary
+from reporter.summaries.regression import NumberSummary
 from reporter.summaries.summary import Summary
 from reporter.version import VERSION
 
 
-def analyse(predictions: Predictions, options: Options, notes: str | None) -> Comparison:
+def analyse(predictions: Predictions, options: Options, notes: str | None) -> tuple[Comparison, Rivalry | None]:
+    """Also gives what it takes to list the rows that change."""
     setup = predictions.setup
     request = request_of(options, setup)
-    summaries: Mapping[Scope, Summary]
-    if setup.task == "regression":
-        summaries = summarise_numbers(
-            predictions.rows, setup, row_losses("errors"), request.features, points=not options.no_points
-        )
-    else:
-        summaries = summarise_classes(predictions.rows, setup, row_losses("losses"))
+    if options.fairness:
+        check_fairness(setup)
+    summaries = summarise(predictions.rows, setup, request, points=not options.no_points)
 
     stage("testing")
     whole, names = summaries[None], [model.name for model in setup.models]
@@ -82,6 +81,8 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         margin=options.margin,
     )
     by_segment = segment_results(summaries, resampling, contest)
+    changed = changes(predictions.rows, setup, whole, contest.reference, primary)
+    search, slices = explore(predictions.rows, resampling, contest, differences) if options.explore else (None, [])
 
     result = Comparison(
         version=VERSION,
@@ -96,6 +97,7 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         task=setup.task,  # type: ignore[arg-type]
         actual=predictions.actual,
         rows=whole.census.rows,
+        weight=float(whole.census.weight) if setup.weight else None,
         classes=setup.classes,
         class_counts=list(map(count, whole.census.class_weights.tolist())),
         positive=setup.classes[setup.positive] if setup.task == "binary" else None,
@@ -118,13 +120,20 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> Co
         differences=differences + by_segment.differences,
         pairs=pairs,
         segments=by_segment.segments,
+        backtests=by_segment.backtests,
+        changes=changed.flips,
+        swaps=changed.swaps,
+        concentrations=changed.concentrations,
+        fairness=by_segment.fairness,
+        search=search,
+        slices=slices,
         fits=fit_values(fits, request) if fits else [],
         **_panels(whole, resampling, options),
     )
     if options.no_points:
         result = without_row_values(result)
     found, checks = findings(Facts(result, overall, resampling, skill))
-    return replace(result, findings=found, checks=checks).in_language(options.lang)
+    return replace(result, findings=found, checks=checks).in_language(options.lang), changed.rivalry
 
 
 def _panels(whole: Summary, resampling: Resampling, options: Options) -> dict[str, Any]:

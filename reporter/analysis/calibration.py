@@ -46,7 +46,7 @@ def _consistency_band(coarse: Tally, number: int, code: int, resampling: Resampl
     cells = coarse.pooled(np.union1d(by_score, equal_weight_starts(coarse.weights[0] + coarse.weights[1], BAND_CELLS)))
     weight = (cells.weights[0] + cells.weights[1])[::-1]
     predicted = model.scaled(cells.weights[-1][::-1] / weight).clip(0, 1)
-    rows = np.clip(_effective_rows(cells, number, code, resampling)[::-1].round(), 1, 1e15).astype(np.int64)
+    rows = np.clip(effective_rows(cells, number, code, resampling)[::-1].round(), 1, 1e15).astype(np.int64)
     rates = np.random.default_rng(SEED).binomial(rows, predicted, (BAND_DRAWS, len(rows))) / rows
     apart = 2.0 * np.arange(BAND_DRAWS)[:, None]  # so that one call fits each draw on its own
     fits = isotonic_regression((rates + apart).ravel(), weights=np.tile(weight, BAND_DRAWS)).x
@@ -54,7 +54,7 @@ def _consistency_band(coarse: Tally, number: int, code: int, resampling: Resampl
     return [predicted, low, high]
 
 
-def _effective_rows(cells: Tally, number: int, code: int, resampling: Resampling) -> Array:
+def effective_rows(cells: Tally, number: int, code: int, resampling: Resampling) -> Array:
     """The number of equal, independent rows that would give each cell's rate its variance."""
     census, counts = resampling.summary.census, resampling.summary.models[number].counts
     assert counts
@@ -76,7 +76,7 @@ def bands(summary: ClassSummary, resampling: Resampling, confidence: float) -> l
         band = coarse.pooled(equal_weight_starts(coarse.weights[0] + coarse.weights[1], 10))
         positive, negative, score_sum = band.weights
         weight = positive + negative
-        low, high = jeffreys(positive / weight, _effective_rows(band, number, setup.positive, resampling), confidence)
+        low, high = jeffreys(positive / weight, effective_rows(band, number, setup.positive, resampling), confidence)
         ends = model.scaled(band.score), model.scaled(band.top)
         columns = np.column_stack([*ends, weight, model.scaled(score_sum / weight), positive / weight, low, high])
         for start, end, size, predicted, observed, lower, upper in columns[::-1].tolist():

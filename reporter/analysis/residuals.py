@@ -3,15 +3,13 @@
 import numpy as np
 from scipy.special import stdtrit
 
-from reporter.analysis.plain import count, drawn, figure
+from reporter.analysis.plain import count, drawn, figure, shades
 from reporter.comparison import Band, Distribution, Scatter
 from reporter.inference.resampling import Resampling
 from reporter.summaries.batch import Array, Setup
 from reporter.summaries.bins import equal_weight_starts
 from reporter.summaries.pictures import STRIPS
 from reporter.summaries.regression import NumberSummary
-
-SHADES = 6
 
 
 def scatters(summary: NumberSummary, setup: Setup) -> list[Scatter]:
@@ -21,10 +19,8 @@ def scatters(summary: NumberSummary, setup: Setup) -> list[Scatter]:
     heaviest = max(max(picture.fit.max(), picture.residuals.max()) for picture in summary.pictures)
 
     def shade(weights: Array) -> list[str]:
-        """In equal steps of the logarithm, on one scale for all models."""
-        depth = np.log(np.maximum(weights / lightest, 1)) / np.log(max(heaviest / lightest, 2))
-        digits = np.where(weights > 0, 1 + np.minimum(depth * SHADES, SHADES - 1).astype(int), 0)
-        return [] if frame.as_points else ["".join(map(str, row)) for row in digits.tolist()]
+        """On one scale for all models."""
+        return [] if frame.as_points else shades(weights, lightest, heaviest)
 
     for model, picture in zip(setup.models, summary.pictures, strict=True):
         # Sorted, so that the report does not show the rows' order.

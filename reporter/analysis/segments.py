@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from reporter.analysis.backtest import backtests
+from reporter.analysis.fairness import fairness
 from reporter.analysis.standings import Contest, estimates
-from reporter.comparison import Difference, Estimate, Level, Segment
+from reporter.comparison import Backtest, Difference, Estimate, Fairness, Level, Segment
 from reporter.inference.differences import Tested, run_tests
 from reporter.inference.resampling import Resampling
 from reporter.summaries.batch import Array, Scope, Setup, Split
 from reporter.summaries.bins import equal_weight_starts
+from reporter.summaries.percentiles import are_score_bands
 from reporter.summaries.summary import Summary
 
 FEWEST_ROWS = 20
@@ -22,18 +25,26 @@ class SegmentResults:
     segments: list[Segment]
     metrics: list[Estimate]
     differences: list[Difference]
+    backtests: list[Backtest]
+    fairness: list[Fairness]
 
 
 def segment_results(summaries: Mapping[Scope, Summary], whole: Resampling, contest: Contest) -> SegmentResults:
     setup = whole.setup
-    results, primary = SegmentResults([], [], []), contest.request.primary
+    results, primary = SegmentResults([], [], [], [], []), contest.request.primary
     for number, split in enumerate(setup.segments):
         present = {name: summaries[number, at] for at, name in enumerate(split.levels) if (number, at) in summaries}
         first = next(iter(present.values()))
         levels: list[Level] = []
         tested: list[Tested] = []
+        banded = _banded_models(list(present.values()), setup)
+        # Within its own bands a score has little left to rank by, which is no fault of the model.
+        handicapped = set(banded) if primary.family == "ranks" else set()
+        groups: dict[str, Resampling] = {}
         for name, summary in present.items():
-            resampling, too_small = _resampling(summary, split, whole), _is_too_small(summary, setup)
+            resampling, too_small = _resampling(summary, split, whole), is_too_small(summary, setup)
+            results.backtests.extend(backtests(resampling, split.column, name))
+            groups |= {name: resampling} if split.is_protected else {}
             results.metrics.extend(
                 estimates(resampling, contest.request, contest.options.confidence, split.column, name)
             )
@@ -46,9 +57,15 @@ def segment_results(summaries: Mapping[Scope, Summary], whole: Resampling, conte
             kind, is_judged = (split.kinds[code], code in split.judged) if split.judged else (None, True)
             if is_judged:
                 tests = run_tests(resampling, primary, contest.family(primary), split.column, name)
-                tested += [replace(each, can_decide=each.can_decide and not too_small) for each in tests]
+                for each in tests:
+                    is_void = too_small or bool(handicapped & {each.row.model, each.row.reference})
+                    tested.append(replace(each, can_decide=each.can_decide and not is_void))
             levels.append(Level(name, summary.census.rows, too_small, shifts, kind, is_judged))
-        results.segments.append(Segment(split.column, split.over_time, levels, bool(split.judged)))
+        results.segments.append(
+            Segment(split.column, split.over_time, levels, bool(split.judged), next(iter(banded), None))
+        )
+        if groups:
+            results.fairness.extend(fairness(split.column, groups, contest.options.confidence))
         results.differences.extend(contest.against_reference(contest.adjusted(tested, primary)))
     return results
 
@@ -61,7 +78,19 @@ def _resampling(summary: Summary, split: Split, whole: Resampling) -> Resampling
     return Resampling(summary, setup, whole.ways, whole.fits, whole)
 
 
-def _is_too_small(summary: Summary, setup: Setup) -> bool:
+def _banded_models(levels: list[Summary], setup: Setup) -> list[str]:
+    """The models of whose score the levels are bands."""
+    found = []
+    for number, model in enumerate(setup.models):
+        if setup.task == "binary" and model.has_scores:
+            weights = np.array([level.shapes[number] for level in levels])
+            every = weights.sum(axis=0)
+            if are_score_bands(weights.sum(axis=1), weights @ (np.cumsum(every) - every / 2) / every.sum()):
+                found.append(model.name)
+    return found
+
+
+def is_too_small(summary: Summary, setup: Setup) -> bool:
     census = summary.census
     return census.rows < FEWEST_ROWS or (setup.task == "binary" and bool(census.class_rows.min() < FEWEST_OF_A_CLASS))
 

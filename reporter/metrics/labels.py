@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reporter.metrics.declaration import HIGHEST, metrics_of
+from reporter.metrics.declaration import HIGHEST, Metric, metrics_of
 from reporter.summaries.batch import Array
 from reporter.summaries.sums import Counts
 from reporter.wording import phrase
@@ -149,3 +149,18 @@ def mcc(c: Counts) -> Array:
 )
 def kappa(c: Counts) -> Array:
     return _agreement_beyond_chance(c) / (c.actual * c.other_predicted).sum(axis=-1)
+
+
+# Not in METRICS, since it says nothing of a model's merit. The fairness table uses it.
+SELECTION_RATE = Metric(
+    "selection_rate",
+    "counts",
+    lambda c: c.predicted / c.total,
+    phrase("Selection rate"),
+    "(TP + FP) / n",
+    phrase("The share of rows that are predicted positive."),
+    HIGHEST,
+    (0, 1),
+    per_class=True,
+    trials=lambda c: np.broadcast_to(c.total, c.predicted.shape),
+)

@@ -35,6 +35,7 @@ CHECKS = {
     "few_of_a_class": phrase("a class of few rows"),
     "flags_nobody": phrase("a threshold that flags nobody"),
     "worse_in_a_segment": phrase("a reversal in a segment"),
+    "worse_in_a_slice": phrase("a reversal in a slice of the features"),
     "miscalibrated": phrase("miscalibration"),
     "biased": phrase("bias"),
     "shifted": phrase("a shift in the predictions"),

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from reporter.comparison import SampleKind
@@ -262,3 +263,20 @@ def is_known(name: str) -> bool:
     is_short = len(name) < 40 and len(words(name)) <= 4 and " " not in name.strip()
     says_so = is_short and (kinds(name) & PREDICTS or {"label"} & set(words(name)))
     return bool(says_so) or is_id(name) or (is_actual(name) and folded(name) not in ("real", "true"))
+
+
+def parts_of(specs: Iterable[str], columns: Sequence[str]) -> list[str]:
+    """The names and globs in comma lists. A column's own name may hold a comma."""
+    return [part for spec in specs for part in ([spec] if spec in columns else spec.split(","))]
+
+
+def sure_features(columns: Sequence[str], specs: Iterable[str]) -> list[str]:
+    """Those that --explore picks out and that cannot be anything else. A bare * takes only what other rules leave."""
+    patterns = [folded(part) for part in parts_of(specs, columns) if part.strip() != "*"]
+    return [
+        column
+        for column in columns
+        if not (is_actual(column) or is_id(column) or is_bookkeeping(column))
+        and not kinds(column) & {Word.PREDICTION, Word.PROBABILITY}
+        and any(folded(column) == each or fnmatchcase(folded(column), each) for each in patterns)
+    ]

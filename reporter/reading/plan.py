@@ -12,7 +12,7 @@ from reporter.reading.names import squashed
 from reporter.reading.table.base import Table
 from reporter.reading.table.keys import Key
 from reporter.reading.table.times import TimeFormat
-from reporter.summaries.batch import Array, Model, Resamples, Split
+from reporter.summaries.batch import Array, Feature, Model, Resamples, Split
 from reporter.wording import Language, Phrase
 
 
@@ -27,6 +27,7 @@ class Role(Enum):
     WEIGHT = auto()
     COUNT = auto()
     SEGMENT = auto()
+    FEATURE = auto()
     SAMPLE = auto()
     FOLD = auto()
     RUN = auto()
@@ -126,6 +127,17 @@ class Time:
 
 
 @dataclass(frozen=True)
+class Binning:
+    """How a feature's cells become its bins. The last bin is for missing values."""
+
+    feature: Feature
+    of: Assignment
+    codes: Mapping[str, int] | None = None  # for categories; the rare ones share the bin before the last
+    edges: tuple[float, ...] = ()  # for numbers and dates
+    time_format: TimeFormat | None = None
+
+
+@dataclass(frozen=True)
 class Plan:
     assignments: tuple[Assignment, ...] = ()
     questions: tuple[Question, ...] = ()  # the rest of the plan takes each one's first answer
@@ -143,6 +155,9 @@ class Plan:
     seen: tuple[Levels, ...] = ()  # further columns that mark samples; a judged row must be judged by each
     resamples: Resamples | None = None
     fit_levels: tuple[Levels, ...] = ()  # runs, then folds, where each fit has rows enough for figures of its own
+    binnings: tuple[Binning, ...] = ()
+    skipped_features: tuple[str, ...] = ()
+    listed: tuple[tuple[int, str], ...] | None = None  # the ids, by source and column, where rows are to be listed
 
     @property
     def samples(self) -> Levels | None:

@@ -76,7 +76,14 @@ def open_locally(data: Any, name: str, hints: Hints) -> Table:
 
 
 def _hints(options: Options) -> Hints:
-    as_text = [*options.id, *options.segment, *options.model_column, *options.cluster, options.sample]
+    as_text = [
+        *options.id,
+        *options.segment,
+        *options.fairness,
+        *options.model_column,
+        *options.cluster,
+        options.sample,
+    ]
     predicted = [spec.rpartition("=")[2] for spec in options.predicted]
     named = [
         *as_text,
@@ -96,6 +103,7 @@ def _hints(options: Options) -> Hints:
         decimal=options.decimal,
         sheet=options.sheet[0] if len(options.sheet) == 1 else None,
         delimiter=options.delimiter,
+        explore=options.explore,
     )
 
 

@@ -1,6 +1,8 @@
 """Rows on Spark. Each chunk of a partition becomes local rows, and is summed by the same code."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from functools import reduce
 from typing import Any
 
 import pyarrow as pa
@@ -27,6 +29,12 @@ class SparkRows:
     ) -> None:
         self._name, self._frame, self._rows, self._partitions, self._decode = name, frame, rows, partitions, decode
         self._outlines: list[tuple[Scope, Outline]] = []
+        self._changes: list[Callable[[Batch], Batch]] = []
+
+    def derived(self, change: Callable[[Batch], Batch]) -> "SparkRows":
+        rows = copy(self)
+        rows._outlines, rows._changes = [], [*self._changes, change]
+        return rows
 
     def count(self) -> Any:
         """The first pass, which checks every row. It returns what the decoder counts."""
@@ -43,12 +51,14 @@ class SparkRows:
         self, work: Callable[[LocalRows], dict[int, Any]], tasks: int | None = None, finish: Finish | None = None
     ) -> dict[int, Any]:
         """The key 0 is taken: it counts the rows, since passes that saw different rows would give wrong figures."""
-        decode = self._decode
+        decode, changes = self._decode, self._changes
+        tasks = None if changes else tasks  # other partitions would have other seeds
 
         def on_chunk(chunk: pa.Table, seed: int) -> dict[int, Any]:
             batch = decode(chunk)[0]
             batch.seed = seed
-            return {0: len(chunk)} | {key + 1: each for key, each in work(LocalRows(batch)).items()}
+            rows = reduce(LocalRows.derived, changes, LocalRows(batch))
+            return {0: len(chunk)} | {key + 1: each for key, each in work(rows).items()}
 
         def on_whole(key: int, summary: Any) -> Any:
             return finish(key - 1, summary) if key and finish else summary

@@ -11,6 +11,7 @@ from reporter.reading.formats.dialect import HEAD_ROWS, dialect_of
 from reporter.reading.formats.files import refuse_delta_table
 from reporter.reading.formats.grid import Hints
 from reporter.reading.formats.summary_rows import is_total
+from reporter.reading.names import sure_features
 from reporter.reading.sources import Opener, is_on_spark, is_path, open_locally
 from reporter.reading.table.base import Origin, Table
 from reporter.reading.table.cells import decimal_mark
@@ -69,7 +70,9 @@ def start_session(master: str) -> SparkSession:
 
 def _table(origin: Origin, frame: DataFrame, hints: Hints) -> SparkTable:
     table = SparkTable.of(origin, frame, origin.name_columns(frame.columns))
-    if texts := [name for name, (_, kind) in zip(table.columns, frame.dtypes, strict=True) if kind == "string"][:50]:
+    origin.withheld = set(sure_features(table.columns, hints.explore))
+    kinds = zip(table.columns, frame.dtypes, strict=True)
+    if texts := [name for name, (_, kind) in kinds if kind == "string" and name not in origin.withheld][:50]:
         head = table.select(texts).limit(200).collect()
         origin.decimal = hints.decimal or decimal_mark(cell for row in head for cell in row if cell)
     return table
@@ -95,4 +98,5 @@ def _read_path(session: SparkSession, path: str, hints: Hints) -> SparkTable:
             "Remove them, or leave out --spark."
         )
     header = [*dialect.columns, *frame.columns[len(dialect.columns) :]]  # then those that name subfolders
+    origin.withheld = set(sure_features(header, hints.explore))
     return SparkTable.of(origin, frame, header)

@@ -74,12 +74,14 @@ class SparkTable(Table):
     def _sample(self) -> Cells:
         """The only rows that reach the driver. They show what the columns are, and no figure comes from them."""
         share = min(1.0, 1.1 * SAMPLE_ROWS / max(self.rows, 1))
-        frame = self.select(self.columns).sample(share, seed=0).limit(SAMPLE_ROWS)
+        names = [name for name in self.columns if name not in self.origin.withheld]
+        frame = self.select(names).sample(share, seed=0).limit(SAMPLE_ROWS)
         with spark_errors(self.name):
             chunks = summarise(frame, 1, lambda chunk, seed: {0: {seed: chunk}}).get(0, {})
         if not chunks:
             return dict.fromkeys(self.columns, pa.array([], pa.string()))
-        return _cells(self.columns, pa.concat_tables(chunks.values()))
+        rows = pa.concat_tables(chunks.values())
+        return dict.fromkeys(self.columns, pa.nulls(len(rows), pa.string())) | _cells(names, rows)
 
     def head(self) -> Cells:
         return {name: column.slice(0, HEAD_ROWS) for name, column in self._sample.items()}

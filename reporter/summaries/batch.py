@@ -1,13 +1,14 @@
 """Aligned rows as arrays, and the description of what they hold."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reporter.comparison import SampleKind
+from reporter.wording import Phrase
 
 Array = NDArray[Any]
 ENOUGH_CLUSTERS = 20
@@ -46,6 +47,23 @@ class Split:
     # Where the levels are samples: the kind of each, and those whose rows the overall figures are of.
     kinds: tuple[SampleKind | None, ...] = ()
     judged: tuple[int, ...] = ()
+    is_protected: bool = False  # --fairness names it
+
+
+@dataclass(frozen=True)
+class Condition:
+    bins: range
+    words: Phrase
+    is_double: bool = False  # two limits, so that it takes no further condition
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column to search for slices. Each row has the number of one of its bins."""
+
+    column: str
+    bins: int
+    conditions: tuple[Condition, ...]
 
 
 @dataclass(frozen=True)
@@ -82,6 +100,8 @@ class Setup:
     horizon: int | None = None
     splits: tuple[Split, ...] = ()
     resamples: Resamples | None = None
+    features: tuple[Feature, ...] = ()
+    skipped_features: tuple[str, ...] = ()
 
     @property
     def segments(self) -> tuple[Split, ...]:
@@ -108,6 +128,7 @@ class Batch:
     placements: list[Array | None]  # per model: DeLong's placements, once a binary model has been ranked
     is_judged: Array | None = None  # where the first split holds samples, and some of them are not judged
     count: Array | None = None  # where a row stands for several cases; `weight` is then that of them all
+    features: list[Array] = field(default_factory=list)
     seed: int = 0
 
     def __len__(self) -> int:

@@ -1,4 +1,4 @@
-"""Where the rows live. The summaries ask only for these two operations, which Spark offers too."""
+"""Where the rows live. The summaries ask only for these operations, which Spark offers too."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
@@ -23,11 +23,17 @@ class Rows(Protocol):
     def rank(self, columns: Sequence[tuple[Scope, ScoreColumn]]) -> list[Ranking]:
         """Rank each column. In the next pass, batches carry the placements of binary models."""
 
+    def derived(self, change: Callable[[Batch], Batch]) -> "Rows":
+        """Other rows, made from the judged ones. Each `change` sees the same batches with the same seeds."""
+
 
 class LocalRows:
     def __init__(self, whole: Batch) -> None:
         self.whole = whole
         self.scopes = whole.by_scope()
+
+    def derived(self, change: Callable[[Batch], Batch]) -> "LocalRows":
+        return LocalRows(change(self.scopes.get(None) or self.whole.pick(slice(0))))
 
     def _batches(self, scope: Scope) -> Iterator[Batch]:
         rows = self.scopes[scope]

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import reporter
+from benchmarks.slices import table_of
 from tests.data import TASKS, close, codes, difference, predictions, values, with_design
 
 pytestmark = pytest.mark.xdist_group("spark")
@@ -128,3 +129,18 @@ def test_samples_folds_crossed_ids_and_counts(spark):
     assert (result.comparison.rows, result.comparison.dependence) == (table.n[700:].sum(), local.comparison.dependence)
     assert [each.value for each in result.comparison.fits] == close([each.value for each in local.comparison.fits])
     assert difference(result, "auc").p_value == pytest.approx(difference(local, "auc").p_value, rel=0.5)
+
+
+def test_changes_fairness_and_slices_come_from_sums(spark, monkeypatch):
+    from reporter.spark import table as spark_table
+
+    table = table_of("auc", True, False, 1)[["actual", "old_prob", "new_prob", "f0", "f1", "f6", "f7"]]
+    options, sampled = {"champion": "old", "explore": "f1,f6,f7", "fairness": "f0"}, []
+    sample = spark_table.SparkTable._sample.func
+    monkeypatch.setattr(spark_table.SparkTable._sample, "func", lambda own: sampled.append(sample(own)) or sampled[-1])
+    result, local = (reporter.compare(data, **options) for data in (spark.createDataFrame(table).repartition(3), table))
+    for name in ("changes", "swaps", "fairness", "backtests"):
+        pd.testing.assert_frame_equal(getattr(result, name), getattr(local, name))
+    assert result.slices["columns"].tolist() == local.slices["columns"].tolist() == [["f1", "f7"]]
+    assert sampled and all(cells[name].null_count == len(cells[name]) for cells in sampled for name in ("f1", "f7"))
+    assert "from Spark" in message(spark.createDataFrame(table), changes_out="c.csv")

@@ -21,6 +21,7 @@ def findings(facts: Facts) -> tuple[list[Notice], dict[str, bool]]:
         (models.identical, has_rivals, True),
         (rows.few_of_a_class, not is_regression, True),
         (models.flags_nobody, is_binary, "recall" in keys),
+        (rows.worse_in_a_slice, result.search is not None, bool(result.search and result.search.detectable)),
         (rows.worse_in_a_segment, has_rivals, any(row.segment and row.test for row in result.differences)),
         (models.miscalibrated, not is_regression, is_binary and "brier" in keys),
         (models.biased, is_regression, True),

@@ -91,6 +91,24 @@ def _falls(facts: Facts, first: Level | None, second: Level | None) -> dict[str,
     return {"metric": metric.title, "models": enumeration(found, 3)} if found else {}
 
 
+def worse_in_a_slice(facts: Facts) -> Phrase | None:
+    if not facts.result.slices:
+        return None
+    gravest, metric = facts.result.slices[0], METRICS[facts.result.verdict.metric]
+    ahead, behind = gravest.model, gravest.reference
+    if gravest.difference * metric.direction > 0:
+        ahead, behind = behind, ahead
+    return phrase(
+        "{ahead} is ahead of {behind} overall, but worse in {metric} by {size} where {slice}: {rows}.",
+        ahead=ahead,
+        behind=behind,
+        metric=metric.title,
+        size=short(abs(gravest.difference)),
+        slice=gravest.phrase,
+        rows=rows_phrase(gravest.rows),
+    )
+
+
 def worse_in_a_segment(facts: Facts) -> Phrase | None:
     """It names every level in which one pair's order is turned round, and counts those of other pairs."""
     result, metric = facts.result, METRICS[facts.result.verdict.metric]

@@ -1,7 +1,7 @@
 """The metric table as CSV, and every table as a workbook."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -17,9 +17,9 @@ Sheet = list[Sequence[Any]]  # the header, then the rows
 MOST_ROWS = 1_048_576
 
 
-def _records(rows: Sequence[msgspec.Struct]) -> Sheet:
-    header = [field.encode_name for field in msgspec.structs.fields(rows[0])] if rows else []
-    return [header, *map(msgspec.structs.astuple, rows)]
+def _records(rows: Sequence[msgspec.Struct], without: Collection[str] = ()) -> Sheet:
+    fields = [each for each in msgspec.structs.fields(rows[0]) if each.name not in without] if rows else []
+    return [[each.encode_name for each in fields], *([getattr(row, each.name) for each in fields] for row in rows)]
 
 
 def _shown(table: Table) -> Sheet:
@@ -31,6 +31,11 @@ def _shown(table: Table) -> Sheet:
 
 def metrics_csv(view: View) -> bytes:
     return csv_bytes(_records(view.result.metrics))
+
+
+def errors_csv(result: Comparison) -> bytes:
+    """Alteryx's E table."""
+    return csv_bytes([result.alteryx.columns, *result.alteryx.rows])
 
 
 def _best_thresholds(result: Comparison) -> Sheet:
@@ -67,6 +72,12 @@ def _sheets(view: View) -> dict[str, Sheet]:
         _("Best thresholds"): _best_thresholds(result),
         _("Bands"): _records(result.bands),
         _("Segments"): [("segment", "level", "rows", "too_small", "model", "psi"), *levels],
+        _("Backtests"): _records(result.backtests),
+        _("What changed"): _records(result.changes),
+        _("Swap sets"): _records(result.swaps, ["ranks"]),
+        _("Concentration"): _records(result.concentrations),
+        _("Slices"): _records(result.slices, ["columns", "phrase"]),
+        _("Fairness"): _records(result.fairness),
         _("Input"): [("input", "item", "value"), *inputs],
         _("Glossary"): _shown(measures.glossary(view)),
     }

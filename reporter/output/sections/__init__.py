@@ -5,7 +5,19 @@ from dataclasses import replace
 
 from reporter.errors import InputError, listed
 from reporter.output.document import Document
-from reporter.output.sections import account, calibration, fit, methods, segments, sign_off, summary, tests
+from reporter.output.sections import (
+    account,
+    calibration,
+    changes,
+    fairness,
+    fit,
+    methods,
+    segments,
+    sign_off,
+    slices,
+    summary,
+    tests,
+)
 from reporter.output.view import View
 from reporter.wording import enumeration
 
@@ -14,8 +26,11 @@ SECTIONS = {
     "commentary": summary.commentary,
     "fit": fit.fit,
     "tests": tests.tests,
+    "changes": changes.changes,
+    "slices": slices.slices,
     "calibration": calibration.calibration,
     "segments": segments.segments,
+    "fairness": fairness.fairness,
     "input": account.account,
     "methods": methods.methods,
     "sign-off": sign_off.sign_off,

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from reporter import figures
-from reporter.comparison import Difference, Level, Segment
+from reporter.comparison import Backtest, Difference, Level, Segment
+from reporter.metrics import METRICS
 from reporter.output.tables.differences import SIGNS
 from reporter.output.tables.measures import model_columns
-from reporter.output.tables.table import Cell, Row, Table, difference_cells, estimate_cells, text
+from reporter.output.tables.scores import rate_decimals
+from reporter.output.tables.table import Cell, Column, Row, Table, Tone, difference_cells, estimate_cells, text
 from reporter.output.view import View
 
 MOST_ROWS, MOST_CELLS = 60, 400
@@ -34,6 +36,10 @@ def levels_note(view: View, shown: int, segment: Segment) -> str:
     )
 
 
+def is_handicapped(view: View, segment: Segment) -> bool:
+    return segment.cut_from is not None and METRICS[view.primary].family == "ranks"
+
+
 def _clears_zero(row: Difference) -> bool:
     return row.low is not None and row.high is not None and (row.low > 0 or row.high < 0)
 
@@ -59,7 +65,15 @@ def metric_by_level(view: View, segment: Segment) -> Table:
     if tested:
         caption += " " + _("After adjusting for all levels: ▲ better, ▼ worse, = equivalent, and else undecided.")
     notes = [levels_note(view, len(levels), segment)] if len(levels) < len(segment.levels) else []
-    if any(cell.text.startswith("*") for row in rows for cell in row.cells[2:]):
+    if is_handicapped(view, segment):
+        notes.append(
+            _(
+                "* The levels are bands of the score of {model}, which leaves it little to rank by within one. Its "
+                "differences stay undecided.",
+                model=segment.cut_from or "",
+            )
+        )
+    elif any(cell.text.startswith("*") for row in rows for cell in row.cells[2:]):
         notes.append(
             _(
                 "* Undecided, though the interval clears 0: among so many tests some would by chance, or the level "
@@ -81,3 +95,38 @@ def shifts(view: View, segment: Segment) -> Table:
     caption = _("PSI is the shift of the predictions from the first level; above 0.25 is commonly called large.")
     title = _("{metric} by {column}", metric="PSI", column=segment.column)
     return Table(title, [segment.column, *model_columns(view)], rows, caption)
+
+
+def backtest(view: View, segment: Segment) -> Table:
+    _, result, rows = view._, view.result, []
+    tests = {(row.level, row.model): row for row in result.backtests if row.segment == segment.column}
+    models = list(dict.fromkeys(model for _level, model in tests))
+    decimals = rate_decimals(view) if result.positive else figures.decimals_for([t.observed for t in tests.values()], 3)
+
+    def written(value: float) -> str:
+        return figures.percent(value, decimals) if result.positive else figures.number(value, decimals)
+
+    def predicted(test: Backtest) -> Cell:
+        if test.p_value is None:
+            return Cell(written(test.predicted), test.predicted)
+        p = "<0.001" if test.p_value < 1e-3 else figures.number(test.p_value, 3)
+        tone: Tone | None = "notable" if test.p_value < 1 - result.confidence else None
+        return Cell(f"{written(test.predicted)} ({p})", test.predicted, tone=tone)
+
+    for level in shown_levels(view, segment) if tests else ():
+        own = [tests[level.name, model] for model in models]
+        events = [Cell(figures.count(own[0].events), own[0].events)] if own[0].events is not None else []
+        observed = [Cell(f"{level.rows:,}", level.rows), *events, Cell(written(own[0].observed), own[0].observed)]
+        rows.append(Row([text(view.level_name(level.name)), *observed, *map(predicted, own)]))
+    labels, caption = (
+        [segment.column, _("Rows"), _("Mean actual")],
+        _("A model without bias would match the mean actual."),
+    )
+    if result.positive is not None:
+        labels = [segment.column, _("Rows"), _("Events"), _("Observed rate")]
+        caption = _(
+            "In brackets, the Jeffreys test's p-value against a rate above the predicted; bold under {alpha}.",
+            alpha=figures.plain(round(1 - result.confidence, 10)),
+        )
+    columns = [*map(Column, labels), *model_columns(view, _("Mean prediction"), models)]
+    return Table(_("Backtest by {column}", column=segment.column), columns, rows, caption, len(labels))

@@ -86,6 +86,7 @@ def role_words(each: Assignment) -> Phrase:
         Role.WEIGHT: phrase("weight"),
         Role.COUNT: phrase("number of cases"),
         Role.SEGMENT: phrase("segment"),
+        Role.FEATURE: phrase("feature"),
         Role.SAMPLE: phrase("sample"),
         Role.FOLD: phrase("fold"),
         Role.RUN: phrase("run"),

@@ -10,11 +10,13 @@ import pyarrow.compute as pc
 
 from reporter import limits
 from reporter.errors import InputError, quoted
-from reporter.reading.plan import Assignment, Basis, Levels, Plan, Reading, Role
+from reporter.parallel import in_threads
+from reporter.reading.plan import Assignment, Basis, Binning, Levels, Plan, Reading, Role
 from reporter.reading.table import cells
 from reporter.reading.table.base import LINE, joined_name
 from reporter.reading.table.cells import Column
 from reporter.reading.table.conditions import Condition
+from reporter.reading.table.times import NUMBER, TimeFormat
 from reporter.summaries.batch import Array, Batch
 from reporter.summaries.bins import edges_passed
 from reporter.summaries.merging import Extent
@@ -51,6 +53,7 @@ class Attrition:
     rows: RowCounts
     by_source: list[RowCounts]
     lacked_by_model: list[int]
+    ids: dict[str, Column] | None  # of the rows that are kept, where they are to be listed
 
 
 @dataclass(frozen=True)
@@ -63,10 +66,11 @@ class Decoder:
         plan = self.plan
         own = [*plan.having(Role.ACTUAL), *plan.having(Role.WEIGHT)[:1], *plan.distinct(Role.CLUSTER)]
         own += plan.having(Role.COUNT)[:1]
-        own += [each.of for each in (*plan.levels, *plan.seen, *plan.fit_levels, plan.time) if each]
+        own += [each.of for each in (*plan.levels, *plan.seen, *plan.fit_levels, *plan.binnings, plan.time) if each]
         models = [each for each in plan.readings if each.source == source]
         columns = [name for each in models for name in (*each.scores, each.label, each.rival) if name]
         columns += [each.column for each in own if each.source == source]
+        columns += [column for number, column in plan.listed or () if number == source]
         return list(dict.fromkeys([*columns, *(each.column for each in self.sources[source].conditions)]))
 
     def __call__(self, columns: dict[str, Column]) -> tuple[Batch, Attrition]:
@@ -97,6 +101,7 @@ class Decoder:
         named = zip(self.plan.distinct(Role.CLUSTER), self.cluster_ids, strict=True)
         clusters = [rows.cluster(own, known, keep) for own, known in named]
         batch = Batch(actual, scores, labels, weight, clusters, step, levels, [None] * len(labels), is_judged, count)
+        batch.features = list(in_threads(rows.bins, self.plan.binnings))
 
         def counted(present: Array | None, filtered: int) -> RowCounts:
             every = np.ones(len(keep), bool) if present is None else present
@@ -106,7 +111,7 @@ class Decoder:
             return RowCounts(kept, own - true - contested, true - whole, whole - kept, filtered, unjudged, contested)
 
         by_source = [counted(rows.present(source), count) for source, count in enumerate(filtered)]
-        attrition = Attrition(counted(None, max(filtered)), by_source, lacked)
+        attrition = Attrition(counted(None, max(filtered)), by_source, lacked, rows.ids(keep))
         columns.clear()
         if not keep.all():
             for own_scores in scores:
@@ -273,6 +278,26 @@ class _JoinedRows:
         if time.of.basis == Basis.OPTION:
             self.refuse_any(_place(time.of), keep & ~is_known, "is no time. Give every row one.")
         return (edges_passed(time.steps, np.where(is_known, times, time.steps[0])) - 1).astype(np.int32)
+
+    def bins(self, binning: Binning) -> Array:
+        place = _place(binning.of)
+        if binning.codes is not None:
+            return self.codes(place, binning.codes, np.int8)
+        written = binning.time_format or TimeFormat(NUMBER, self.decoder.sources[place[0]].decimal)
+        values = written.read(self.column(place))
+        bins = np.isnan(values).view(np.int8) * np.int8(binning.feature.bins - 1)
+        for edge in binning.edges:
+            bins += values >= edge
+        return bins
+
+    def ids(self, keep: Array) -> dict[str, Column] | None:
+        """Then each row's line in the first table, which tells apart rows that have no id."""
+        if self.plan.listed is None:
+            return None
+        first = self.decoder.sources[0]
+        lines = self.columns.get(joined_name(0, LINE), pa.array(np.arange(len(keep)) + first.first_line))
+        ids = {column: cells.texts(self.column((source, column))) for source, column in self.plan.listed}
+        return {name: each.filter(keep) for name, each in (ids | {f"{first.unit} in {first.name}": lines}).items()}
 
     def is_judged(self, samples: Levels | None) -> Array | None:
         """A row that the samples' table lacks counts as judged, so that it is missed."""

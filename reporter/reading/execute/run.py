@@ -28,6 +28,7 @@ class Predictions:
     rules: list[Rule]
     notices: list[Notice]
     inputs: Callable[[], list[Input]]  # waits for the files' hashes, which are computed meanwhile
+    ids: dict[str, cells.Column] | None
 
 
 def execute(plan: Plan, sources: list[Source], options: Options) -> Predictions:
@@ -54,7 +55,7 @@ def execute(plan: Plan, sources: list[Source], options: Options) -> Predictions:
     def inputs() -> list[Input]:
         return [account_of(plan, n, source, attrition.by_source[n]) for n, source in enumerate(sources)]
 
-    return Predictions(setup, rows, plan.actual.column, rules, notices, inputs)
+    return Predictions(setup, rows, plan.actual.column, rules, notices, inputs, attrition.ids)
 
 
 def _setup(plan: Plan, cluster_ids: list[list[str] | None], options: Options) -> Setup:
@@ -85,6 +86,8 @@ def _setup(plan: Plan, cluster_ids: list[list[str] | None], options: Options) ->
         horizon=options.horizon,
         splits=(*(each.split for each in plan.levels), *[Split("", fits)] * bool(plan.fit_levels)),
         resamples=plan.resamples,
+        features=tuple(each.feature for each in plan.binnings),
+        skipped_features=plan.skipped_features,
     )
 
 

@@ -37,6 +37,7 @@ class Hints:
     decimal: str | None = None
     sheet: str | None = None
     delimiter: str | None = None
+    explore: Collection[str] = ()
 
     def known_names(self, row: Sequence[str]) -> int:
         texts = [cell for cell in row[:200] if cell.strip() and not looks_like_number(cell)]

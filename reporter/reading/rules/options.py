@@ -49,6 +49,7 @@ def named_columns(plan: Plan, sources: list[Source], options: Options) -> Plan:
         ("--fold", Role.FOLD, [options.fold]),
         ("--run", Role.RUN, [options.run]),
         ("--segment", Role.SEGMENT, options.segment),
+        ("--fairness", Role.SEGMENT, options.fairness),
     ]:
         for name in filter(None, given):
             found = [(n, column) for n, source in enumerate(sources) if (column := source.table.find(name))]

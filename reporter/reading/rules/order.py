@@ -8,6 +8,7 @@ from reporter.reading.plan import Plan
 from reporter.reading.rules import (
     classes,
     clusters,
+    features,
     folds,
     join,
     long,
@@ -29,6 +30,7 @@ Rule = Callable[[Plan, list[Source], Options], Plan]
 
 RULES: tuple[Rule, ...] = (
     options.named_columns,
+    features.reserve,
     truth.find_truth,
     task.true_classes,
     samples.samples,
@@ -58,6 +60,8 @@ RULES: tuple[Rule, ...] = (
     clusters.clusters,
     rows.time,
     rows.segments,
+    features.features,
+    rows.ids_to_list,
     options.filters,
     options.repeated_names,
 )

@@ -82,7 +82,9 @@ def segments(plan: Plan, sources: list[Source], options: Options) -> Plan:
         table = sources[each.source].table
         sizes = table.profile(each.column).counts
         if sizes is not None and len(sizes) <= limits.SEGMENT_LEVELS:
-            levels.append(levels_of(table, each, sizes, options))
+            own = levels_of(table, each, sizes, options)
+            is_protected = any(table.find(name) == each.column for name in options.fairness)
+            levels.append(replace(own, split=replace(own.split, is_protected=is_protected)))
         elif not (given and given.of.column == each.column):
             raise InputError(
                 f"{table.name}: column {quoted(each.column)} has more than {limits.SEGMENT_LEVELS} different values, "
@@ -92,3 +94,12 @@ def segments(plan: Plan, sources: list[Source], options: Options) -> Plan:
         periods, of_step = periods_of(given.steps, given.format, sources[given.of.source].table.rows)
         levels.append(Levels(Split(given.of.column, periods, over_time=True), given.of, None, of_step))
     return replace(plan, levels=tuple(levels))
+
+
+def ids_to_list(plan: Plan, sources: list[Source], options: Options) -> Plan:
+    """All that tells the records of the first table apart."""
+    if not options.changes_out:
+        return plan
+    known = {each.column for each in plan.having(Role.ID, Role.CLUSTER, Role.TIME, Role.FOLD, Role.RUN, source=0)}
+    columns = [each for each in sources[0].table.columns if each in known or names.is_id(each) or names.is_index(each)]
+    return replace(plan, listed=tuple((0, column) for column in columns))

@@ -36,6 +36,7 @@ class Origin:
     skipped: list[Phrase] = field(default_factory=list)
     remarks: list[Phrase] = field(default_factory=list)
     repeated_names: set[str] = field(default_factory=set)
+    withheld: set[str] = field(default_factory=set)  # features, of which no row may leave Spark
 
     def name_columns(self, header: Sequence[str]) -> list[str]:
         """Distinct names for the header's cells, without padding."""

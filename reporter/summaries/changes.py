@@ -1,0 +1,86 @@
+"""Each challenger against the reference, row by row."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporter.summaries.batch import Array, Batch, Setup
+from reporter.summaries.merging import Keyed
+from reporter.summaries.percentiles import Cut, Percentiles
+from reporter.summaries.sums import RowLoss
+
+BOTH_WRONG, BROKEN, FIXED, BOTH_RIGHT = range(4)
+RANK_CELLS = 20
+_SHIFT = 46  # leaves 6 bits of a float's mantissa: bins 1.6% wide, at any scale
+
+
+@dataclass(frozen=True)
+class SwapSums:
+    weights: Array  # of the rows that come in, of their positives, and of the positives that go out
+    ranks: Array  # weights by the model's and the reference's cell
+
+
+@dataclass(frozen=True)
+class ChangeSums:
+    flips: dict[int, Array]  # per challenger, the weight of each kind of row
+    swaps: dict[int, SwapSums]
+    losses: dict[int, Keyed]  # by the size of the change in loss: the cases, and the sum of the changes
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    """A job that gives a batch's `ChangeSums`. A segment's level needs only the setup and the reference."""
+
+    setup: Setup
+    reference: int
+    scales: Mapping[int, tuple[Cut, Percentiles]]  # of the models with scores, where the reference has them
+    loss: RowLoss | None
+
+    def flips(self, batch: Batch) -> dict[int, Array]:
+        """Per challenger, each row's kind. In a regression, a row that stays as far off counts as both wrong."""
+        models, others = self.setup.models, [n for n in range(len(self.setup.models)) if n != self.reference]
+        if self.setup.task == "regression":
+            old = np.abs(batch.actual - batch.scores[self.reference][0])
+            errors = ((model, np.abs(batch.actual - batch.scores[model][0])) for model in others)
+            return {model: np.int8(FIXED) * (new < old) + (new > old) for model, new in errors}
+        if not models[self.reference].has_labels:
+            return {}
+        was_right = batch.predicted_class(self.setup, self.reference) == batch.actual
+        return {
+            model: np.int8(2) * (batch.predicted_class(self.setup, model) == batch.actual) + was_right
+            for model in others
+            if models[model].has_labels
+        }
+
+    def swaps(self, batch: Batch) -> dict[int, Array]:
+        """Per challenger: 1 for a row that comes in, -1 for one that goes out, and a part of that in a tie."""
+        flagged = {model: cut.flagged(batch.scores[model][0]) for model, (cut, _) in self.scales.items()}
+        return {model: each - flagged[self.reference] for model, each in flagged.items() if model != self.reference}
+
+    def __call__(self, batch: Batch) -> ChangeSums:
+        flips = {model: np.bincount(kinds, batch.weight, 4) for model, kinds in self.flips(batch).items()}
+        return ChangeSums(flips, self._swap_sums(batch), self._loss_sums(batch))
+
+    def _swap_sums(self, batch: Batch) -> dict[int, SwapSums]:
+        cells = {n: (RANK_CELLS * rank(batch.scores[n][0])).astype(np.intp) for n, (_, rank) in self.scales.items()}
+        sums = {}
+        for model, moves in self.swaps(batch).items():
+            rows = np.flatnonzero(moves)
+            moved, is_positive = batch.weighted(moves)[rows], batch.actual[rows] == self.setup.positive
+            weights = [moved.clip(0).sum(), moved[is_positive].clip(0).sum(), (-moved[is_positive]).clip(0).sum()]
+            ranks = np.bincount(cells[model] * RANK_CELLS + cells[self.reference], batch.weight, RANK_CELLS**2)
+            sums[model] = SwapSums(np.array(weights), ranks.reshape(RANK_CELLS, -1))
+        return sums
+
+    @np.errstate(all="ignore")
+    def _loss_sums(self, batch: Batch) -> dict[int, Keyed]:
+        if self.loss is None:
+            return {}
+        old, sums = self.loss(batch.actual, batch.scores[self.reference][0]), {}
+        for model, (predicted,) in enumerate(batch.scores):
+            if model != self.reference:
+                change = batch.weighted(self.loss(batch.actual, predicted) - old)
+                size = np.abs(change if batch.count is None else change / batch.count)
+                sums[model] = Keyed.of(size.view(np.int64) >> _SHIFT, [batch.count, change])
+        return sums
