@@ -91,7 +91,7 @@ class Cell:
         review = Review(pa.table(data), None, options | {"task": self.task, "no_points": True})
         read = execute(*review.plan(), review.options)
         # The results per period would take most of the time, and have no bearing on the overall ones.
-        return analyse(replace(read, setup=replace(read.setup, splits=())), review.options, None)
+        return analyse(replace(read, setup=replace(read.setup, splits=())), review.options, None)[0]
 
 
 @cache

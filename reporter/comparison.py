@@ -188,7 +188,10 @@ class Scatter(Record, frozen=True):
     x: list[float]
     y: list[float]
     shade: list[str]  # a string of digits per row of cells, from the bottom up
-    unit: float | None = None  # for skewed amounts: both axes are even in asinh(value / unit)
+    units: tuple[float | None, float | None] = (
+        None,
+        None,
+    )  # for skewed amounts: an axis is even in asinh(value / unit)
 
 
 class Level(Record, frozen=True):

@@ -88,6 +88,10 @@ def loans() -> None:
         if name != "tree":
             table[f"{name}_prob_bad"] = model.fit(inputs.loc[train], is_bad[train]).predict_proba(inputs)[:, 1].round(4)
     table.to_csv(HERE / "loans.csv")
+    applicants = rows[["Seniority", "Home", "Time", "Age", "Marital", "Records", "Job", "Income", "Amount", "Price"]]
+    applicants.rename(columns={"Time": "months"}).rename(columns=str.lower).assign(actual=rows["Status"]).to_csv(
+        HERE / "applicants.csv"
+    )
 
 
 if __name__ == "__main__":

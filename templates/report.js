@@ -21,12 +21,17 @@
       element.classList.toggle("dim", lit !== undefined && model !== lit && !isNested);
       element.classList.toggle("lit", model === lit);
     }
+    spanHeadings((column) => !column.classList.contains("off"));
+  }
+  function spanHeadings(isShown) {
     for (const { heading, columns } of sharedHeadings) {
-      const shown = columns.filter((column) => !column.classList.contains("off")).length;
-      heading.classList.toggle("off", !shown);
-      heading.colSpan = shown || 1;
+      heading.classList.toggle("off", !columns.some(isShown));
+      heading.colSpan = columns.filter(isShown).length || 1;
     }
   }
+  // Hidden models are printed all the same.
+  addEventListener("beforeprint", () => spanHeadings(() => true));
+  addEventListener("afterprint", applyPicks);
   for (const pick of picks) {
     const [box, button] = pick.children;
     box.addEventListener("change", applyPicks);

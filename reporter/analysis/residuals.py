@@ -26,11 +26,10 @@ def scatters(summary: NumberSummary, setup: Setup) -> list[Scatter]:
         # Sorted, so that the report does not show the rows' order.
         actual, predicted = np.array(sorted(picture.points)).reshape(-1, 2).T
         x, y = (drawn(each.clip(*values), frame.unit or frame.high - frame.low) for each in (actual, predicted))
-        found.append(Scatter(model.name, "fit", values, values, x, y, shade(picture.fit), frame.unit))
+        found.append(Scatter(model.name, "fit", values, values, x, y, shade(picture.fit), (frame.unit, frame.unit)))
         residual = drawn((actual - predicted).clip(*errors), frame.unit or frame.error_reach)
-        found.append(
-            Scatter(model.name, "residuals", values, errors, y, residual, shade(picture.residuals), frame.unit)
-        )
+        units = frame.unit, frame.error_unit
+        found.append(Scatter(model.name, "residuals", values, errors, y, residual, shade(picture.residuals), units))
     return found
 
 
@@ -38,7 +37,9 @@ def error_distributions(summary: NumberSummary, setup: Setup) -> list[Distributi
     frame = summary.frame
     edges = drawn(frame.error_edges(), frame.unit or frame.error_reach)
     return [
-        Distribution(model.name, None, edges, drawn(picture.residuals.sum(axis=1) / summary.census.weight), frame.unit)
+        Distribution(
+            model.name, None, edges, drawn(picture.residuals.sum(axis=1) / summary.census.weight), frame.error_unit
+        )
         for model, picture in zip(setup.models, summary.pictures, strict=True)
     ]
 
@@ -58,6 +59,7 @@ def bias(summary: NumberSummary, resampling: Resampling, confidence: float) -> l
         mean, effective = error / weight, weight**2 / w2
         with np.errstate(all="ignore"):
             variance = np.maximum(w2ee - 2 * mean * w2e + mean**2 * w2, 0) / weight**2 * effective / (effective - 1)
+            variance = _no_surer_than_all(variance, effective, predicted / weight) if summary.frame.unit else variance
             reach = stdtrit(effective - 1, (1 + confidence) / 2) * np.sqrt(variance * inflation)
         ends = edges[starts], edges[np.append(starts[1:], STRIPS)]
         for start, end, size, centre, value, half in np.column_stack(
@@ -67,3 +69,12 @@ def bias(summary: NumberSummary, resampling: Resampling, confidence: float) -> l
                 Band(model.name, start, end, count(size), centre, value, figure(value - half), figure(value + half))
             )
     return rows
+
+
+def _no_surer_than_all(variance: Array, rows: Array, predicted: Array) -> Array:
+    """A band of skewed amounts that holds no large one looks far too sure.
+
+    So each gets at least its part of all bands' variance, in proportion to the size of its predictions.
+    """
+    size = np.abs(predicted) / (np.abs(predicted).mean() or 1)
+    return np.maximum(variance, np.nan_to_num(variance * rows).mean() * size / rows)

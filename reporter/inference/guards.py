@@ -31,10 +31,11 @@ class Case:
 
     @cached_property
     def skewness(self) -> float:
-        """Rows of label metrics are bounded, and their tests allow for few disagreements."""
+        """Rows of label metrics are bounded, and so are those of the AUC where no weight or cluster lets one rule."""
         groups = self.resampling.groups
         left_out = self.left_out(max(groups, key=lambda way: len(groups[way])))
-        is_shown = self.metric.family != "counts" and len(left_out) >= ENOUGH_CLUSTERS
+        is_bounded = self.metric.family == "counts" or (self.metric.key == "auc" and self.resampling.is_plain)
+        is_shown = not is_bounded and len(left_out) >= ENOUGH_CLUSTERS
         return float(variance.skewness(left_out)[0]) if is_shown else 0.0
 
     def left_out(self, way: str) -> Array:

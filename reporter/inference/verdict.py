@@ -72,7 +72,7 @@ def _words(e: Evidence, rivals: list[Difference], main: Difference | None) -> Ph
         )
     elif e.leader in e.unskilled:
         first = phrase(
-            "No winner is named, because even the leader on {metric}, {leader}, is not shown to beat the no-skill "
+            "No winner is named, because the leader on {metric}, {leader}, is not shown to beat the no-skill "
             "baseline. It leads {next} by {lead}.",
             **subject,
         )

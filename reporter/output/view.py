@@ -34,6 +34,7 @@ CHECKS = {
     "identical": phrase("identical models"),
     "few_of_a_class": phrase("a class of few rows"),
     "flags_nobody": phrase("a threshold that flags nobody"),
+    "misses_a_class": phrase("a class that is seldom found"),
     "worse_in_a_segment": phrase("a reversal in a segment"),
     "worse_in_a_slice": phrase("a reversal in a slice of the features"),
     "miscalibrated": phrase("miscalibration"),

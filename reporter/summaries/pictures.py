@@ -49,6 +49,7 @@ class Frame:
     error_reach: float
     as_points: bool
     unit: float | None = None  # for skewed amounts: the axes are even in asinh(value / unit)
+    error_unit: float | None = None  # wide enough that the usual errors keep their shape
 
     @classmethod
     def of(cls, actual: Extent, predicted: Sequence[Extent], error_reach: float, as_points: bool) -> "Frame":
@@ -61,30 +62,31 @@ class Frame:
         )
 
     @classmethod
-    def skewed(cls, values: Extent, largest_error: float, typical: float, as_points: bool) -> "Frame":
+    def skewed(
+        cls, values: Extent, largest_error: float, typical: float, usual_error: float, as_points: bool
+    ) -> "Frame":
         """It takes in every value. Its ends are round numbers."""
         unit = 10.0 ** math.floor(math.log10(typical))
         low, high = (round_up(max(1.05 * size, 0.4 * unit)) for size in (-values.low, values.high))
-        return cls(-low, high, round_up(max(1.05 * largest_error, unit)), as_points, unit)
-
-    def _bin(self, values: Array, low: float, high: float) -> Array:
-        if self.unit:
-            values, (low, high) = np.arcsinh(values / self.unit), np.arcsinh(np.array([low, high]) / self.unit)
-        return even_bin(values, low, high, CELLS)
+        return cls(
+            -low, high, round_up(max(1.05 * largest_error, unit)), as_points, unit, round_up(max(2 * usual_error, unit))
+        )
 
     def cell(self, values: Array) -> Array:
-        return self._bin(values, self.low, self.high)
+        return _cell(values, self.low, self.high, self.unit)
 
     def error_cell(self, errors: Array) -> Array:
-        return self._bin(errors, -self.error_reach, self.error_reach)
+        return _cell(errors, -self.error_reach, self.error_reach, self.error_unit)
 
     def error_edges(self) -> Array:
-        even = np.linspace(-1, 1, CELLS + 1)
-        return (
-            self.unit * np.sinh(even * np.arcsinh(self.error_reach / self.unit))
-            if self.unit
-            else even * self.error_reach
-        )
+        even, unit = np.linspace(-1, 1, CELLS + 1), self.error_unit
+        return unit * np.sinh(even * np.arcsinh(self.error_reach / unit)) if unit else even * self.error_reach
+
+
+def _cell(values: Array, low: float, high: float, unit: float | None) -> Array:
+    if unit:
+        values, low, high = np.arcsinh(values / unit), math.asinh(low / unit), math.asinh(high / unit)
+    return even_bin(values, low, high, CELLS)
 
 
 @dataclass(frozen=True)

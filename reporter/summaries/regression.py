@@ -137,7 +137,7 @@ def _frame(whole: _Outline, points: bool) -> Frame:
     mean_size = whole.absolute_actual.centre(whole.census)
     if actual.magnitude > SKEWED * mean_size > 1e-200:
         typical = float(np.clip(10 * median_error, 1e-4 * mean_size, mean_size)) / (10 if actual.low >= 0 else 1)
-        return Frame.skewed(Extent.merged([actual, *predicted]), largest_error, typical, as_points)
+        return Frame.skewed(Extent.merged([actual, *predicted]), largest_error, typical, float(median_error), as_points)
     reach = min(largest_error, (1.5 if as_points else 1) * float(large_error) or np.inf)
     frame = Frame.of(actual, predicted, reach, as_points)
     if points:

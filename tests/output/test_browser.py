@@ -86,8 +86,11 @@ def test_hiding_a_model_takes_its_columns_too_but_not_from_print(opened):
     assert page.locator(".pairs thead th:visible").all_inner_texts() == ["Model", "(1)", "(3)", "(4)"]
     assert page.locator(".pairs tbody tr:visible").first.locator("> :visible").count() == 4
     assert page.locator(".segments th.over").evaluate_all("all => all.map(each => each.colSpan)")[:2] == [3, 2]
+    page.evaluate("""addEventListener("beforeprint", () => {
+        window.spans = [...document.querySelectorAll(".segments .over")].map(each => each.colSpan) })""")
     pages = [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages]
     assert "0.896" in pages[0] and "Contents" not in pages[0] and "Contents" in pages[1]  # the hidden model's AUC
+    assert page.evaluate("spans")[:2] == [4, 3]
     assert len(pages) <= 9 and "Approved by" in pages[-1] and "slider" not in "".join(pages)
 
 

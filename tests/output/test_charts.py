@@ -133,3 +133,18 @@ def test_ticks_do_not_overlap():
             places = share_along(layout.panel.x, list(layout.x_ticks)) * layout.plot_width / layout.tick_size
             for (first, one), (second, other) in combinations(zip(places, layout.x_ticks.values(), strict=True), 2):
                 assert second - first > (text_width(one) + text_width(other)) / 2, chart.name
+
+
+def test_the_bias_bands_of_claims_cover_an_unbiased_model():
+    misses = []
+    for generator in map(np.random.default_rng, range(30)):
+        risk = np.exp(0.6 * generator.normal(size=900))
+        actual = (generator.random(900) < 0.06 * risk) * np.exp(generator.normal(9, 1.7, 900))
+        bands = reporter.compare({"m": 0.06 * risk * np.exp(9 + 1.7**2 / 2)}, actual=actual).comparison.bands
+        misses += [not band.low < 0 < band.high for band in bands]
+    assert np.mean(misses) < 0.12
+
+
+def test_page_one_names_a_reversed_level_and_a_class_that_is_seldom_found():
+    assert "branch is branch 70" in " ".join(each.text for each in shape("segments").findings)
+    assert "cnn finds few of the rows of 28 (5%)." in [each.text for each in shape("30-classes").findings]

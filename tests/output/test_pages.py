@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
+from scipy.stats import rankdata
 from sklearn.metrics import roc_curve
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
@@ -286,8 +287,8 @@ def test_sentences(name, said):
 
 # The words that tell how to read each table; the tests above read them that way.
 CAPTIONS = {
-    "Headline metrics": "95% intervals are in brackets. The best value in each column is bold.",
-    FIT: "The best value in each column is bold.",
+    "Headline metrics": "95% intervals are in brackets. The best model in each column is bold.",
+    FIT: "The best model in each column is bold.",
     FURTHER: "with 95% intervals",
     CALIBRATION: "slope 1 and intercept 0. Brier = the baseline's + miscalibration − discrimination.",
     "Metrics by class": "Each class against all the others. The best model for a class is bold.",
@@ -315,7 +316,7 @@ def test_captions_of_tables(name):
 # Charts
 
 
-FOREST = "Thick: the 95% interval. Thin: widened for the number of tests"
+FOREST = "Thick: the 95% interval. Thin: the adjusted one"
 ROC = ("Closer to the top left is better.", "False positive rate", ["True positive rate"])
 PRECISION = ("Closer to the top right is better.", "Recall", ["Precision"])
 RELIABILITY = ("would mostly keep to the grey band", "Predicted probability", ["Observed rate"])
@@ -344,6 +345,12 @@ CHARTS = {
             "trades recall for precision",
             "Threshold",
             ["Precision", "Recall", "Specificity", "F1"],
+        ),
+        "ranks": (
+            "Ranks against those of logistic",
+            "would fill the diagonal",
+            "Reference's rank",
+            ["Challenger's rank"] * 3,
         ),
         "decision": ("Decision curve", "the highest line is the best policy", "Threshold", ["Net benefit"]),
     },
@@ -407,8 +414,10 @@ def test_title_caption_and_axis_labels(name, chart):
 
 @each_chart
 def test_the_figure_draws_the_charts_data_on_true_axes(name, chart):
-    drawn = np.concatenate([line.get_xydata() for axes in panels(name, chart) for line in axes.lines])
-    for marks in series(name, chart).values():
+    drawn = np.concatenate(
+        [np.zeros((0, 2)), *(line.get_xydata() for axes in panels(name, chart) for line in axes.lines)]
+    )
+    for marks in series(name, chart).values() if chart != "ranks" else ():
         if chart == "bias":
             assert set(zip(marks["at"], marks.value, strict=True)) <= set(map(tuple, drawn))
         elif "value" in marks:
@@ -451,6 +460,29 @@ def test_differences_by_level(name, column, chart):
             dot, row = dots[level or "All rows"], difference(shape(name), key(metric), model, level)
             assert dot.get_xdata() == near([gap(own, metric, model, REFERENCE[name])], 1e-8)
             assert (dot.get_markerfacecolor() != "white") == (row.p_adjusted < 0.05)
+
+
+def test_ranks_against_ranks():
+    data = sample("churn")
+    cells = [
+        (20 * (rankdata(data.against_rest(model)[1]) - 0.5) / 1667).astype(int) for model in ("logistic", "boosted")
+    ]
+    counts, marks = np.histogram2d(*cells, [range(21)] * 2)[0], series("churn", "ranks")["boosted", "boosted"]
+    assert np.corrcoef(marks.shade, np.log1p(counts[marks.column, marks.row]))[0, 1] > 0.9
+
+
+def test_what_changed_and_the_backtest():
+    data, rows = sample("churn"), page("churn").under("Rows against logistic").rows()
+    was_right = data.labels("logistic") == data.actual
+    for model, cells in rows.items():
+        is_right = data.labels(model) == data.actual
+        assert [number(cells[each].text) for each in ("Fixed", "Broken")] == [
+            sum(is_right > was_right),
+            sum(is_right < was_right),
+        ]
+    for level, cells in page("churn").under("Backtest by international_plan").rows().items():
+        y, p = data.where("international_plan", level).against_rest("forest")
+        assert shows(cells["Observed rate"].text, y.mean()) and shows(cells["forest"].text.split()[0], p.mean())
 
 
 def test_over_time():

@@ -38,10 +38,10 @@ def test_word_has_the_pages_sections_and_every_figure_of_its_tables():
     main = Page(Path("r.html").read_text("utf-8")).main
     headings = [" ".join(each.text.split()) for each in file.paragraphs if each.style.name == "Heading 1"]
     assert headings == [words(each) for each in main.iter("h2")][1:]
-    rows = {"".join("".join(c.text for c in row.cells).split()) for table in every_table(file) for row in table.rows}
+    cells = {"".join(cell.text.split()) for table in every_table(file) for row in table.rows for cell in row.cells}
     scrolled = [each for each in main.iter("div") if each.get("class") == "scroll"]
-    expected = {"".join(words(row).split()) for each in scrolled for row in each.findall("table/tbody/tr")}
-    assert len(expected) > 100 and expected <= rows
+    expected = {"".join(words(cell).split()) for each in scrolled for cell in each.findall("table/tbody/tr/*")}
+    assert len(expected) > 400 and expected <= cells
 
 
 @pytest.mark.xdist_group("word")

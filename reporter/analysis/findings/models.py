@@ -15,6 +15,7 @@ from reporter.metrics import METRICS
 from reporter.wording import Phrase, enumeration, phrase
 
 LARGE_BIAS = 0.05  # of the true values' mean size
+LOW_RECALL = 0.25
 LARGE_MISS = 0.03  # of a band's probability, beyond its interval
 
 
@@ -123,6 +124,16 @@ def flags_nobody(facts: Facts) -> Phrase | None:
         positive=result.positive or "",
         models=enumeration(silent, 3),
     )
+
+
+def misses_a_class(facts: Facts) -> Phrase | None:
+    result = facts.result
+    own = [r for r in result.metrics if (r.model, r.metric) == (result.verdict.leader, "recall") and r.class_name]
+    missed = sorted((row for row in own if row.high and row.high < LOW_RECALL), key=lambda row: row.high or 0)
+    if not missed:
+        return None
+    classes = [phrase("{model} ({value})", model=r.class_name or "", value=figures.percent(r.value, 0)) for r in missed]
+    return phrase("{model} finds few of the rows of {classes}.", model=missed[0].model, classes=enumeration(classes, 3))
 
 
 def biased(facts: Facts) -> Phrase | None:

@@ -15,9 +15,9 @@ from reporter.summaries.slices import Candidate, Pair, RowScore, lead_sums, perc
 FEWEST_ROWS = 50  # so that no slice points to a person
 FEWEST_OF_A_SIDE = 5
 MOST_CROSSED = 30  # features that are tried two at a time
-MOST_ROUNDS, LAST_ROUNDS_PICKS = 5, 3
+MOST_ROUNDS, LAST_ROUNDS_PICKS = 5, 6
 # In standard errors: what stands out from chance, what is worth a test, and what a second condition must add.
-STRONG, WORTH_A_TEST, SECOND_CONDITION = 4.0, 1.5, 1.0
+STRONG, WORTH_A_TEST, SECOND_CONDITION = 4.0, 1.0, 1.0
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def heatmaps(view: View) -> Chart:
 
 
 def by_class(view: View, key: str) -> Chart:
-    _, models, classes = view._, view.result.models, view.commonest_classes(8)
+    _, models, classes = view._, view.result.models, view.notable_classes(8)
     marks: list[Mark] = []
     for place, name in enumerate(classes):
         for number, model in enumerate(models):
@@ -46,6 +46,6 @@ def by_class(view: View, key: str) -> Chart:
                 marks.append(Range(at, row.value, (None, None), number, ends, tip=f"{name}: {row.value:.3f}"))
     caption = _("Further right is better.")
     if len(classes) < len(view.result.classes):
-        caption = _("The commonest classes. Further right is better.")
+        caption = _("The commonest and the most mistaken classes. Further right is better.")
     panel = Panel(scale(view.name(key), -0.04, 1.04), rows_of(classes), marks, height=110)
     return Chart(f"{key}-by-class", _("{metric} by class", metric=view.name(key)), caption, [panel])

@@ -79,7 +79,7 @@ def forest(view: View) -> Chart:
         caption = _("The line is the {level} interval.", level=view.level)
         return Chart("forest", view.name(view.primary), caption, [panel] if rows else [], False)
     caption = _(
-        "Thick: the {level} interval. Thin: widened for the number of tests; a difference counts only if it clears 0.",
+        "Thick: the {level} interval. Thin: the adjusted one; a difference counts only if it clears 0.",
         level=view.level,
     )
     title = _("Against the champion") if result.champion else _("Against the leader")

@@ -32,20 +32,21 @@ def leaders_fit(view: View) -> Chart:
     title = _("Fit of {model}", model=leader) if len(leader) <= SHORT_NAME else _("Fit of the leader")
     panel = for_page_one(fit(view).panels[view.number_of[leader]])
     caption = _("Closer to the dashed line is better. Black: the mean actual by band of prediction.")
+    caption += " " + _("Logarithmic axes.") if panel.x.unit else ""
     return Chart("summary-1", title, caption, [panel], False)
 
 
 def _scatter(view: View, scatter: Scatter, x: str, y: str, more: list[Mark], width: int) -> Panel:
     number = view.number_of[scatter.model]
     rows: Mark = Cells(scatter.shade, number) if scatter.shade else Dots(scatter.x, scatter.y, number)
-    axes = scale(x, *scatter.x_range, unit=scatter.unit), scale(y, *scatter.y_range, unit=scatter.unit)
+    axes = scale(x, *scatter.x_range, unit=scatter.units[0]), scale(y, *scatter.y_range, unit=scatter.units[1])
     return Panel(*axes, [rows, *more], width, None, scatter.model, number)
 
 
 def _scale_notes(view: View) -> list[str]:
     _, first = view._, view.result.scatters[0]
     notes = [_("Darker cells hold more rows, on a logarithmic scale.")] if first.shade else []
-    if first.unit:
+    if first.units[0]:
         return [*notes, _("The axes are logarithmic, except close to 0.")]
     return [*notes, _("Any rows beyond the axes are drawn at the edge.")]
 
@@ -88,6 +89,8 @@ def errors(view: View) -> Chart:
         ]
         panels.append(Panel(x, y, marks, min(small_width_for(len(every)), THIRD), 65, each.model, number))
     caption = _("Narrow and centred on 0 is good. The outermost bars hold all errors beyond them.")
+    if x.unit:
+        caption = _("Narrow and centred on 0 is good. Away from 0, the axis is logarithmic and the bars are wider.")
     return Chart("errors", _("Distribution of the errors"), caption, panels, False)
 
 

@@ -11,7 +11,7 @@ from reporter.output.escaping import printable
 
 SIZE, TITLE_SIZE = 7.5, 8.0  # of the letters
 LINE, GAP = 9.5, 4.0
-LARGEST_SQUARE = 175
+LARGEST_SQUARE = 165
 NAMES_SHARE, MOST_FOR_NAMES = 0.42, 200  # of the panel's width
 
 

@@ -17,7 +17,7 @@ from reporter.output.drawing.layout import SIZE, Layout, layouts_of
 from reporter.output.escaping import printable
 from reporter.output.theme import BAND, Theme
 
-GAP, TITLE_HEIGHT, KEY_ROW = 8, 24, 11.5  # points
+GAP, TITLE_HEIGHT, KEY_ROW = 8, 24, 13.5  # points
 Key = list[tuple[str, Artist]]
 
 
@@ -66,7 +66,7 @@ def figure_of(layouts: Sequence[Layout], theme: Theme, title: str = "", key: Key
             handles = [handle for _, handle in key]
             blanks = [""] * len(labels)  # matplotlib before 3.10 leaves out a label that starts with an underscore
             legend = figure.legend(
-                handles, blanks, loc="lower left", ncols=key_columns, frameon=False, handlelength=2.6
+                handles, blanks, loc="lower left", ncols=key_columns, frameon=False, handlelength=2.6, labelspacing=0.35
             )
             for entry, label in zip(legend.texts, labels, strict=True):
                 entry.set_text(label)

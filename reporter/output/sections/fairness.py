@@ -10,7 +10,7 @@ from reporter.output.tables.table import Cell, Row, Table, span, supported_decim
 from reporter.output.view import View
 from reporter.wording import enumeration, phrase, rows_phrase
 
-MOST_GROUPS = 20
+MOST_GROUPS, FEW_ROWS = 20, 100
 RATES = {
     "selection_rate": phrase("Selection rate"),
     "selection_ratio": phrase("Ratio to the most selected"),
@@ -39,18 +39,21 @@ def fairness(view: View) -> Section:
 
 def _widest_gaps(view: View, column: str, rows: list[Fairness]) -> Text | None:
     """So that one sees at once whether a challenger narrows or widens the gap."""
-    lowest = []
+    _, lowest, sizes = view._, [], []
     for model, own in view.by_model(row for row in rows if row.selection_ratio is not None).items():
-        row = min(own, key=lambda each: each.selection_ratio or 0)
-        ratio, level = figures.number(row.selection_ratio, 2), view.level_name(row.level)
-        lowest.append(phrase("{ratio} for {model} ({level})", ratio=ratio, model=model, level=level))
+        least, most = (pick(own, key=lambda each: each.selection_ratio or 0) for pick in (min, max))
+        groups = {"least": view.level_name(least.level), "most": view.level_name(most.level)}
+        ratio = figures.number(least.selection_ratio, 2)
+        lowest.append(phrase("{ratio} for {model} ({least} to {most})", ratio=ratio, model=model, **groups))
+        sizes += [least.rows, most.rows]
     if not lowest:
         return None
-    return Text(
-        view._(
-            "The lowest ratio of selection rates by {column} is {ratios}.", column=column, ratios=enumeration(lowest, 9)
-        )
+    said = _(
+        "The lowest ratio of selection rates by {column} is {ratios}.", column=column, ratios=enumeration(lowest, 9)
     )
+    if min(sizes) < FEW_ROWS:
+        said += " " + _("One of these groups has only {rows}, so go by the intervals.", rows=rows_phrase(min(sizes)))
+    return Text(said)
 
 
 def _cells(rows: list[Fairness], name: str) -> list[Cell]:

@@ -17,7 +17,7 @@ def _of_classes(view: View) -> list[Block | None]:
     _, roc, precision_recall = view._, curves.roc(view), curves.precision_recall(view)
     charts: list[Block] = [roc, precision_recall]
     if view.result.task == "binary":
-        charts = [beside(curves.lift(view), curves.gain(view), has_key=False), beside(precision_recall, roc)]
+        charts = [beside(curves.lift(view), curves.gain(view)), beside(precision_recall, roc)]
     grades = _("As a rule of thumb, an AUC of 0.9 and up is high, 0.7 to 0.9 moderate and 0.5 to 0.7 low.")
     return [
         measures.per_class(view),

@@ -10,6 +10,7 @@ def methods(view: View) -> Section:
     adjustment = _("Holm's method, within each metric, over all pairs of models, because the data picked the leader.")
     if result.champion:
         adjustment = _("Holm's method, within each metric, over the challengers.")
+    caution = _("It is wider still where the data break a test's assumptions.")
     baseline = _("A model with no skill, which predicts the mean for every row.")
     if result.classes:
         baseline = _("A model with no skill, which gives every row the class shares.")
@@ -33,7 +34,7 @@ def methods(view: View) -> Section:
         (_("Rows"), f"{same_rows} {_.tell(result.dependence)}"),
         (_("Intervals"), intervals),
         (_("Tests"), tests),
-        (_("Adjustment"), adjustment),
+        (_("Adjustment"), f"{adjustment} {caution}"),
         (_("Outcomes"), outcomes),
         (_("Baseline"), baseline),
     ]

@@ -48,6 +48,8 @@ def confusion_matrices(view: View) -> TableSet | None:
         columns = [Column(_("Predicted")), *(Column(head, _("Actual")) for head in heads)]
         tables.append(Table(model, columns, rows, model=view.number_of[model], kind="matrix"))
     caption = _("Rows are the predicted class and columns the actual one. Darker cells hold more of the actual class.")
+    if view.result.options.get("weight"):
+        caption += " " + _("The figures are sums of weights.")
     return TableSet(_("Confusion matrices"), caption, tables, matrices_across(view))
 
 

@@ -44,7 +44,7 @@ def _named(view: View, keys: Sequence[str]) -> list[Heading]:
 
 def headline(view: View) -> Table:
     _ = view._
-    caption = _("{level} intervals are in brackets. The best value in each column is bold.", level=view.level)
+    caption = _("{level} intervals are in brackets. The best model in each column is bold.", level=view.level)
     table = _by_model(view, _("Headline metrics"), caption, _named(view, view.result.headline))
     arrows = ["\xa0↑" if METRICS[key].direction > 0 else "\xa0↓" for key in view.result.headline]
     columns = [head.name + arrow for head, arrow in zip(table.heads, ["", *arrows], strict=True)]
@@ -88,7 +88,7 @@ def fit_and_error(view: View) -> Table:
     """Alteryx's table, in its printed order."""
     _, classes = view._, view.commonest_classes(MOST_CLASS_COLUMNS) if "recall" in view.keys else []
     headings = _named(view, alteryx_keys(view)) + [(f"{_('Accuracy')}_{name}", "recall", name) for name in classes]
-    caption = _("The best value in each column is bold.")
+    caption = _("The best model in each column is bold.")
     if classes:
         caption += " " + _(
             "Accuracy_<class> is the share of that class's rows that are predicted correctly: its recall."

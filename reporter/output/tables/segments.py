@@ -77,7 +77,7 @@ def metric_by_level(view: View, segment: Segment) -> Table:
         notes.append(
             _(
                 "* Undecided, though the interval clears 0: among so many tests some would by chance, or the level "
-                "has too few rows."
+                "is small or ruled by a few rows."
             )
         )
     title = _("Figures by {column}", column=segment.column)

@@ -98,12 +98,12 @@ class Table:
             for head, cells in zip(self.heads, columns, strict=True)
         ]
 
-    def in_parts(self) -> list["Table"]:
+    def in_parts(self, page: float = PAGE) -> list["Table"]:
         """Narrow enough for a page: each part repeats the label columns."""
         if self.is_text(len(self.columns) - 1):  # a row is one statement, and its text can wrap
             return [self]
         widths, size = self.widths(), len(self.columns) - self.labels
-        room, own = PAGE - sum(widths[: self.labels]), widths[self.labels :]
+        room, own = page - sum(widths[: self.labels]), widths[self.labels :]
         for parts in range(1, size + 1):
             width = math.ceil(size / parts)
             if all(sum(own[at : at + width]) <= room for at in range(0, size, width)):

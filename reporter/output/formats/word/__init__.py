@@ -25,6 +25,8 @@ from reporter.output.theme import MUTED, Theme
 from reporter.version import VERSION
 
 DOTS_PER_INCH = 300
+PICTURE_SCALE = 0.96  # leaves room for the margins of a cell
+TABLE_ROOM = 0.88 * PAGE  # a reader may have a wider font than ours
 
 
 class WordFile:
@@ -122,7 +124,7 @@ class WordFile:
             self._heading(table.title, table.caption)
         else:
             styles.gap(self.file)
-        for part in table.in_parts():
+        for part in table.in_parts(TABLE_ROOM):
             tables.add_table(self.file, part, PAGE)
         if notes := table.notes if table.is_titled else [table.caption, *table.notes]:
             paragraph(self.file, " ".join(notes), "Caption")
@@ -164,6 +166,6 @@ class WordFile:
     def _picture(self, place: Any, layouts: Sequence[Layout], key: Key, description: str) -> None:
         figure = figure_of(layouts, self.theme, key=key)
         image = io.BytesIO(image_of(figure, "png", DOTS_PER_INCH))
-        picture = place.add_run().add_picture(image, width=Pt(72 * figure.get_figwidth()))
+        picture = place.add_run().add_picture(image, width=Pt(PICTURE_SCALE * 72 * figure.get_figwidth()))
         picture._inline.docPr.set("descr", printable(description))
         place.paragraph_format.space_after = Pt(0)

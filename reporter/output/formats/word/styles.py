@@ -95,7 +95,8 @@ def run(place: Any, text: str, colour: str | None = None, is_bold: bool = False)
     return added
 
 
-def gap(holder: Any) -> None:
+def gap(holder: Any, stays_with_next: bool = False) -> None:
     """Word joins two tables that nothing stands between."""
     spacing = holder.add_paragraph().paragraph_format
     spacing.line_spacing, spacing.space_after = Pt(5), Pt(0)
+    spacing.keep_with_next = stays_with_next or None

@@ -10,7 +10,7 @@ from reporter.output.formats.word.styles import CELL, FIGURE, TONES, border, ele
 from reporter.output.tables.table import Cell, Row, Table
 from reporter.output.theme import INK, MUTED, RULE
 
-LABEL_WIDTH = 80  # points
+LABEL_WIDTH, WRAPPED_TEXT = 80, 56  # points
 MATRIX_SHADES = ("auto", "f4f7fa", "e9eff6", "dbe5f0", "cbd9e9", "b9cce1", "a5bed9")
 GLOSSARY_WIDTHS = [16, 26, 8, 50]
 
@@ -38,8 +38,16 @@ def add_columns(holder: Any, widths: Sequence[float]) -> list[Any]:
     return list(row.cells)
 
 
+def _widths(table: Table, width: float) -> list[float]:
+    """Where room is short, it comes out of long texts, which can wrap."""
+    needs = [1.1 * each + 2 for each in table.widths()]
+    spare = [max(need - WRAPPED_TEXT, 0) * table.is_text(column) for column, need in enumerate(needs)]
+    share = min(max(sum(needs) - width, 0) / (sum(spare) or 1), 1)
+    return [need - share * own for need, own in zip(needs, spare, strict=True)]
+
+
 def add_table(holder: Any, table: Table, width: float) -> None:
-    needs = GLOSSARY_WIDTHS if table.kind == "glossary" else [each + 5 for each in table.widths()]
+    needs = GLOSSARY_WIDTHS if table.kind == "glossary" else _widths(table, width)
     groups, rules = table.groups(), border("top", INK, 6) + border("bottom", INK, 6)
     heads = 1 + bool(groups)
     rows = _new(holder, heads + len(table.rows), [width * each / sum(needs) for each in needs], rules)
@@ -58,8 +66,10 @@ def add_table(holder: Any, table: Table, width: float) -> None:
     for row, own in zip(rows[heads:], table.rows, strict=True):
         for place, cell in zip(row.cells, own.cells, strict=True):
             _fill(place, cell, own)
-    for row in rows[:-1] if len(table.rows) <= 12 else rows[: heads + 1]:
-        row.cells[0].paragraphs[0].paragraph_format.keep_with_next = True
+    for place, (row, below) in enumerate(zip(rows[heads - 1 :], table.rows, strict=False)):
+        is_in_group = table.kind == "grouped" and not below.starts_group
+        if place < 2 or len(table.rows) <= 12 or is_in_group or below.is_muted:
+            row.cells[0].paragraphs[0].paragraph_format.keep_with_next = True
     if hasattr(holder, "sections"):  # a cell gets its closing paragraph from python-docx
         gap(holder)
 
@@ -88,4 +98,4 @@ def add_form(holder: Any, lines: Sequence[Sequence[str | None]], stays_with_next
                 place.paragraphs[0].paragraph_format.space_before = Pt(10)
             if text is None:
                 place._tc.get_or_add_tcPr().append(element("tcBorders", border("bottom", RULE, 4)))
-    gap(holder)
+    gap(holder, stays_with_next)
