@@ -7,9 +7,9 @@ from reporter.errors import InputError
 from reporter.version import VERSION
 
 if TYPE_CHECKING:
-    from reporter.api import Result, compare, load
+    from reporter.api import Loss, Result, compare, load
 
-__all__ = ["InputError", "Result", "compare", "load"]
+__all__ = ["InputError", "Loss", "Result", "compare", "load"]
 __version__ = VERSION
 
 

@@ -9,21 +9,45 @@ from typing import Any
 from reporter.comparison import Comparison
 from reporter.config import read_config, report_date
 from reporter.errors import InputError
+from reporter.metrics.own import Loss
 from reporter.options import Options, flag, options_from
 from reporter.output.files import check_outputs, read_bytes, refuse_overwriting, write_all
 from reporter.output.formats import row_lists
 from reporter.output.sections import check_sections
 from reporter.parallel import in_background
 from reporter.progress import stage
-from reporter.reading.execute.run import execute
+from reporter.reading.execute.run import Predictions, execute
 from reporter.reading.plan import Plan
 from reporter.reading.rules.order import plan_for
-from reporter.reading.sources import Opener, Source, is_on_spark, is_path, items_of, open_locally, open_sources
+from reporter.reading.sources import (
+    Opener,
+    Source,
+    hints_of,
+    is_on_spark,
+    is_path,
+    items_of,
+    open_locally,
+    open_sources,
+)
 from reporter.result import Result
 from reporter.saved import from_json
 from reporter.summaries.rows import LocalRows
 
-__all__ = ["Result", "compare", "load"]
+__all__ = ["Loss", "Result", "compare", "load"]
+AS_ARRAYS = (
+    "actual",
+    "weight",
+    "count",
+    "cluster",
+    "time",
+    "segment",
+    "fairness",
+    "sample",
+    "fold",
+    "run",
+    "series",
+    "origin",
+)
 
 
 class Review:
@@ -34,18 +58,30 @@ class Review:
         files, self.outputs, values = read_config(Path(config)) if config else ([], [], {})
         values |= {name: value for name, value in keywords.items() if value is not None}
         self.items = files if data is None else items_of(data)
-        self.truth = values.get("truth")
-        if self.truth is not None and not is_path(self.truth):
-            values["truth"] = type(self.truth).__name__
+        self.truth, self.history = values.get("truth"), values.get("history")
+        for name in ("truth", "history"):
+            if name in values and not is_path(values[name]):
+                values[name] = type(values[name]).__name__
+        metrics = values.get("metric", ())
+        metrics = [Loss(m) if callable(m) else m for m in (metrics if isinstance(metrics, list | tuple) else [metrics])]
+        self.losses = [each for each in metrics if isinstance(each, Loss)]
+        values["metric"] = [each.key if isinstance(each, Loss) else each for each in metrics]
         # An array in place of a column's name becomes a column of that option's name.
         self.arrays = {}
-        for name in ("actual", "weight", "count", "cluster", "time", "segment", "fairness", "sample", "fold", "run"):
+        for name in AS_ARRAYS:
             value = values.get(name)
             if _is_array(name, value):
                 self.arrays[name], values[name] = value, name
         self.options: Options = options_from(values)
         check_sections(self.options.section_names())
-        given = [*(data for _, data in self.items), self.truth, self.options.notes, self.options.theme, config]
+        given = [
+            *(data for _, data in self.items),
+            self.truth,
+            self.history,
+            self.options.notes,
+            self.options.theme,
+            config,
+        ]
         self.inputs = tuple(Path(os.path.abspath(each)) for each in given if is_path(each))
 
     def plan(self) -> tuple[Plan, list[Source]]:
@@ -60,13 +96,17 @@ class Review:
             opener = spark_opener(self.options.spark, every)
         return plan_for(open_sources(self.items, self.truth, self.arrays, self.options, opener), self.options)
 
+    def read(self, planned: tuple[Plan, list[Source]] | None = None) -> Predictions:
+        history = None if self.history is None else open_locally(self.history, "history", hints_of(self.options))
+        return execute(*(planned or self.plan()), self.options, history)
+
     def compare(self) -> tuple[Comparison, dict[Path, bytes]]:
         """The result, and the lists of rows that the options ask for. It writes nothing."""
         notes = _notes(Path(self.options.notes)) if self.options.notes else None
         # The analysis loads scipy, which takes as long as reading a large file, so the two overlap.
         loading = in_background(import_module, "reporter.analysis.assemble")
-        predictions = execute(*self.plan(), self.options)
-        comparison, rivalry = loading.result().analyse(predictions, self.options, notes)
+        predictions = self.read()
+        comparison, rivalry = loading.result().analyse(predictions, self.options, notes, self.losses)
         lists, rows = {}, predictions.rows
         if isinstance(rows, LocalRows) and self.options.predictions_out:
             lists[Path(self.options.predictions_out)] = row_lists.predictions_csv(predictions.setup, rows.whole)

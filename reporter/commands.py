@@ -17,7 +17,6 @@ from reporter.output.files import check_outputs, write_all
 from reporter.output.formats import terminal
 from reporter.output.sections import check_sections
 from reporter.reading.execute.account import role_words
-from reporter.reading.execute.run import execute
 from reporter.result import Result
 from reporter.streams import say, warn
 from reporter.verify.check import Outcome
@@ -59,7 +58,7 @@ def inspect(files: list[str], config: str | None, **options: Any) -> int:
         place = {column: at for at, column in enumerate(source.table.columns)}
         say(terminal.column_roles(source.table.name, sorted(own, key=lambda row: place[row[0]]), _))
     with progress.shown():
-        predictions = execute(plan, sources, review.options)
+        predictions = review.read((plan, sources))
     positive = plan.classes.names[plan.positive] if plan.task == "binary" else None
     say(terminal.account(predictions.inputs(), predictions.rules, plan.task, plan.classes.names, positive, _))
     _tell(predictions.notices)

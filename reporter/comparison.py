@@ -259,6 +259,55 @@ class Concentration(Record, frozen=True):
     from_them: float
 
 
+class Lorenz(Record, frozen=True):
+    """By rising prediction: the share of the weight, and the share of the actual total that it holds."""
+
+    model: str
+    weight: list[float]
+    actual: list[float]
+
+
+class DoubleLift(Record, frozen=True):
+    """The means in about ten bands of equal weight, by rising ratio of the model's prediction to the reference's."""
+
+    model: str
+    reference: str
+    actual: list[float]
+    predicted: list[float]
+    reference_predicted: list[float]
+
+
+class SeriesRecord(Record, frozen=True):
+    """In how many series the model's MAE is under, over or equal to the reference's."""
+
+    model: str
+    reference: str
+    won: int
+    lost: int
+    tied: int
+
+
+class StepError(Record, frozen=True):
+    model: str
+    step: int  # ahead of the origin
+    scaled_mae: float | None
+
+
+class SeriesPath(Record, frozen=True):
+    series: str
+    times: list[str]
+    actual: list[float]
+    predicted: dict[str, list[float]]
+
+
+class Forecasting(Record, frozen=True):
+    series: int
+    origins: int  # 0 where no column gives them
+    records: list[SeriesRecord]
+    steps: list[StepError]
+    paths: list[SeriesPath]  # of the series in which the reference and its nearest rival differ most
+
+
 class Fairness(Record, frozen=True):
     model: str
     segment: str
@@ -337,6 +386,7 @@ class Input(Record, frozen=True):
     left_out: list[Phrase]
     roles: list[ColumnRole]
     ignored: list[str]
+    is_history: bool = False
 
 
 class Rule(Record, frozen=True):
@@ -380,6 +430,7 @@ class Comparison(Record, frozen=True, kw_only=True):
     reference: str | None
     dependence: Phrase
     headline: list[str]
+    own_metrics: dict[str, bool] = {}  # the user's own losses, and whether higher is better
     verdict: Verdict
     findings: list[Notice]
     checks: dict[str, bool] = {}  # by the finding's code: whether these data let it be looked for
@@ -397,6 +448,9 @@ class Comparison(Record, frozen=True, kw_only=True):
     swaps: list[Swap] = []
     concentrations: list[Concentration] = []
     fairness: list[Fairness] = []
+    lorenz: list[Lorenz] = []
+    double_lifts: list[DoubleLift] = []
+    forecasting: Forecasting | None = None
     search: Search | None = None
     slices: list[Slice] = []
     fits: list[FitValue] = []

@@ -3,6 +3,7 @@
 MODELS = 100
 CLASSES = 2_000
 SEGMENT_LEVELS = 500
+SERIES = 2_000_000
 FEATURES = 500  # to explore
 COLUMNS = 20_000
 NAME_LENGTH = 2_000  # characters in the name of a column

@@ -63,6 +63,11 @@ class Options:
         COLUMNS, "COLUMN", "marks rows that are not independent, such as one customer's; up to two", ()
     )
     time: str | None = _option(COLUMNS, "COLUMN", "errors are a time series in this column's order")
+    series: str | None = _option(
+        COLUMNS, "COLUMN", "the series that a forecast is of (default: unique_id and its like)"
+    )
+    origin: str | None = _option(COLUMNS, "COLUMN", "the time from which it was made (default: cutoff and its like)")
+    history: str | None = _path(COLUMNS, "FILE", "the series' earlier true values, for mase")
 
     task: str | None = _choice(MEANING, TASKS, "the kind of prediction (default: inferred)")
     positive: str | None = _option(MEANING, "CLASS", "the positive class")
@@ -70,9 +75,15 @@ class Options:
     threshold: tuple[str, ...] = _option(MEANING, "[MODEL=]T", "predict positive where score >= T", ())
     map_class: tuple[str, ...] = _option(MEANING, "FROM=TO", "read one class name as another; repeatable", ())
     features: tuple[str, ...] = _option(MEANING, "[MODEL=]N", "the number of predictors, for adjusted R-squared", ())
+    season: int = _option(MEANING, "M", "the lag of the naive forecast in mase (default: 1)", 1, int)
+    interval_level: float | None = _option(
+        MEANING, "L", "the level of prediction intervals whose names do not give it, such as 0.8", kind=float
+    )
 
     champion: str | None = _option(INFERENCE, "MODEL", "the reference of all differences (default: the leader)")
-    metric: str | None = _option(INFERENCE, "KEY", "the primary metric (default: auc, accuracy or rmse)")
+    metric: tuple[str, ...] = _option(
+        INFERENCE, "KEY", "the primary metric (default: auc, accuracy or rmse); more join page one", ()
+    )
     margin: float | None = _option(INFERENCE, "X", "the smallest difference that matters", kind=float)
     confidence: float = _option(INFERENCE, "C", "the level of the intervals (default: 0.95)", 0.95, float)
     horizon: int | None = _option(INFERENCE, "H", "the forecast horizon, for the Diebold-Mariano test", kind=int)
@@ -114,6 +125,10 @@ class Options:
             raise InputError(f"--margin is {self.margin:g}. Give a positive number in the primary metric's unit.")
         if self.horizon is not None and (self.horizon < 1 or not self.time):
             raise InputError("--horizon needs --time COLUMN, and a whole number of steps from 1 up.")
+        if self.season != 1 and (self.season < 1 or not self.history):
+            raise InputError("--season needs --history FILE, and a whole number of steps from 1 up.")
+        if self.interval_level is not None and not 0 < self.interval_level < 1:
+            raise InputError(f"--interval-level is {self.interval_level:g}. Give a level between 0 and 1, such as 0.8.")
         if len(self.cluster) > 2:
             raise InputError("--cluster takes up to two columns. Of nested ones, give only the coarsest.")
         if self.row_order and self.id:
@@ -153,6 +168,7 @@ LOOKS = ("lang", "paper", "sections", "theme", "charts", "chart_format", "errors
 # What `reporter verify` takes from a report: nothing that names a place to read, write or connect to.
 ON_FIGURES = {"no_points", *(name for name, spec in DECLARED.items() if spec.metadata["group"] != REPORT)} - {
     "truth",
+    "history",
     "spark",
 }
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reporter.comparison import FORMAT, Comparison, Rule
 from reporter.errors import InputError, quoted
-from reporter.metrics import METRICS
+from reporter.metrics import METRICS, metric_named
 from reporter.nesting import check_nesting
 from reporter.wording import Phrase, phrase
 
@@ -58,17 +58,25 @@ def _contradictions(result: Comparison) -> Iterator[str]:
         yield "its models are not those of its metrics"
     if len(result.class_counts) != len(result.classes) or (result.classes and not sum(result.class_counts) > 0):
         yield "its classes do not match their counts"
-    if not result.headline or not set(result.headline) <= METRICS.keys():
+    keys = {key for key in {row.metric for row in result.metrics} if key in result.own_metrics or _is_metric(key)}
+    if not result.headline or not set(result.headline) <= keys | METRICS.keys():
         yield "it has an unknown headline metric"
     known = {
         **dict.fromkeys(["model", "reference", "champion", "leader", "winner"], frozenset(result.models)),
         **dict.fromkeys(["class_name", "positive"], frozenset(result.classes)),
-        "metric": frozenset(METRICS),
+        "metric": frozenset(keys | METRICS.keys()),
     }
     for record in _records(result):
         for field in known.keys() & record.__struct_fields__:
             if (value := getattr(record, field)) is not None and value not in known[field]:
                 yield f"it has no {field.removesuffix('_name')} {quoted(value)}"
+
+
+def _is_metric(key: str) -> bool:
+    try:
+        return metric_named(key).key == key
+    except InputError:
+        return False
 
 
 def _records(part: object) -> Iterator[msgspec.Struct]:

@@ -73,7 +73,7 @@
     return share > -1e-6 && share < 1 + 1e-6 ? axis.start + share * (axis.end - axis.start) : NaN;
   }
   function reading(axis, value) {
-    if (axis.names) return axis.label && `${axis.label}: ${axis.names[value] ?? ""}`;
+    if (axis.names) return [axis.label, axis.names[value]].filter(Boolean).join(": ");
     const factor = axis.isPercent ? 100 : 1;
     const size = factor * (axis.unit ? Math.max(Math.abs(value), axis.unit) : axis.high - axis.low);
     const decimals = Math.min(Math.max(3 - Math.floor(Math.log10(size)), 0), 20);

@@ -1,5 +1,6 @@
 """The whole analysis, from the rows to the `Comparison`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from reporter.analysis.fairness import check_fairness
 from reporter.analysis.findings import findings
 from reporter.analysis.findings.facts import Facts
 from reporter.analysis.findings.models import backwards_models
+from reporter.analysis.forecasts import forecasting
 from reporter.analysis.plain import count
 from reporter.analysis.request import headline, request_of
 from reporter.analysis.rounding import without_row_values
@@ -25,7 +27,7 @@ from reporter.inference.fits import Fits
 from reporter.inference.resampling import Resampling
 from reporter.inference.skill import beats_baseline, skill_metric
 from reporter.inference.verdict import Evidence, verdict
-from reporter.metrics import METRICS
+from reporter.metrics.own import Loss
 from reporter.options import Options
 from reporter.progress import stage
 from reporter.reading.execute.run import Predictions
@@ -36,10 +38,13 @@ from reporter.summaries.summary import Summary
 from reporter.version import VERSION
 
 
-def analyse(predictions: Predictions, options: Options, notes: str | None) -> tuple[Comparison, Rivalry | None]:
+def analyse(
+    predictions: Predictions, options: Options, notes: str | None, losses: Sequence[Loss] = ()
+) -> tuple[Comparison, Rivalry | None]:
     """Also gives what it takes to list the rows that change."""
     setup = predictions.setup
-    request = request_of(options, setup)
+    own = [each.metric(setup.task) for each in losses]
+    request = request_of(options, setup, own)
     if options.fairness:
         check_fairness(setup)
     summaries = summarise(predictions.rows, setup, request, points=not options.no_points)
@@ -47,7 +52,9 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> tu
     stage("testing")
     whole, names = summaries[None], [model.name for model in setup.models]
     if setup.task == "binary":
-        request = request_of(options, setup, whole.census.class_weights.min() / whole.census.weight)
+        request = request_of(options, setup, own, whole.census.class_weights.min() / whole.census.weight)
+    elif isinstance(whole, NumberSummary) and whole.rankings:
+        request = request_of(options, setup, own, has_lorenz=True)
     primary = request.primary
     ways = dependent_ways(whole, setup, primary, request.having(primary))
     fits = Fits(summaries, setup) if setup.resamples else None
@@ -58,7 +65,7 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> tu
     champion = None if request.champion is None else names[request.champion]
     contest = Contest(request, setup, options, champion or leader)
     shown = headline(request, setup, isinstance(whole, NumberSummary) and overall[names[0], "mape"].value is None)
-    with_named_test = [metric for metric in METRICS.values() if metric.tested_as == metric.key]
+    with_named_test = [metric for metric in request.catalogue.values() if metric.tested_as == metric.key]
     tested = {metric.key: metric for metric in [*shown, *with_named_test]}.values()
     differences = [row for metric in tested for row in contest.differences(resampling, metric)]
     pairs = contest.every_pair(resampling, differences)
@@ -79,6 +86,7 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> tu
         rows=round(whole.census.rows / resampling.repeats),
         confidence=options.confidence,
         margin=options.margin,
+        caveat=notices.origin_caveat(setup),
     )
     by_segment = segment_results(summaries, resampling, contest)
     changed = changes(predictions.rows, setup, whole, contest.reference, primary)
@@ -109,6 +117,7 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> tu
         reference=contest.reference,
         dependence=notices.dependence(resampling),
         headline=[metric.key for metric in shown],
+        own_metrics={each.key: each.higher_is_better for each in losses},
         verdict=verdict(evidence),
         findings=[],
         notices=[*predictions.notices, *notices.notices(summaries, resampling, request)],
@@ -125,6 +134,8 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> tu
         swaps=changed.swaps,
         concentrations=changed.concentrations,
         fairness=by_segment.fairness,
+        double_lifts=changed.double_lifts,
+        forecasting=forecasting(predictions.rows, whole, contest.reference, setup, not options.no_points),
         search=search,
         slices=slices,
         fits=fit_values(fits, request) if fits else [],
@@ -132,7 +143,7 @@ def analyse(predictions: Predictions, options: Options, notes: str | None) -> tu
     )
     if options.no_points:
         result = without_row_values(result)
-    found, checks = findings(Facts(result, overall, resampling, skill))
+    found, checks = findings(Facts(result, request.catalogue | {primary.key: primary}, overall, resampling, skill))
     return replace(result, findings=found, checks=checks).in_language(options.lang), changed.rivalry
 
 
@@ -140,6 +151,7 @@ def _panels(whole: Summary, resampling: Resampling, options: Options) -> dict[st
     setup = resampling.setup
     if isinstance(whole, NumberSummary):
         return {
+            "lorenz": residuals.lorenz_curves(whole, setup),
             "scatters": residuals.scatters(whole, setup),
             "distributions": residuals.error_distributions(whole, setup),
             "bands": residuals.bias(whole, resampling, options.confidence),

@@ -8,13 +8,15 @@ import numpy as np
 from msgspec.structs import replace as with_fields
 
 from reporter.analysis.plain import count, figure, shades
-from reporter.comparison import Change, Concentration, Swap
+from reporter.comparison import Change, Concentration, DoubleLift, Swap
 from reporter.metrics import METRICS, Metric
 from reporter.summaries.batch import Scope, Setup
+from reporter.summaries.bins import equal_weight_starts
 from reporter.summaries.changes import ChangeSums, Rivalry, SwapSums
 from reporter.summaries.classification import ClassSummary
 from reporter.summaries.merging import Keyed
 from reporter.summaries.percentiles import Percentiles, cuts_at
+from reporter.summaries.regression import NumberSummary
 from reporter.summaries.rows import Rows
 from reporter.summaries.summary import Summary
 
@@ -27,12 +29,13 @@ class Changes:
     flips: list[Change]
     swaps: list[Swap]
     concentrations: list[Concentration]
+    double_lifts: list[DoubleLift]
 
 
 def changes(rows: Rows, setup: Setup, whole: Summary, reference: str | None, primary: Metric) -> Changes:
     names = [model.name for model in setup.models]
     if reference is None or len(names) < 2:
-        return Changes(None, [], [], [])
+        return Changes(None, [], [], [], [])
     loss = primary.tested if primary.tested.row_loss else METRICS["mse"]
     rivalry, share = Rivalry(setup, names.index(reference), {}, None), 0.0
     levels: dict[Scope, tuple[str, str]] = {
@@ -42,8 +45,8 @@ def changes(rows: Rows, setup: Setup, whole: Summary, reference: str | None, pri
         if code in split.judged or not split.judged
     }
     jobs = dict.fromkeys(levels, rivalry)
-    if setup.task == "regression":
-        rivalry = replace(rivalry, loss=loss.row_loss)
+    if isinstance(whole, NumberSummary):
+        rivalry = replace(rivalry, loss=loss.row_loss, has_double_lift=bool(whole.rankings))
     elif isinstance(whole, ClassSummary) and (share := _flagged_share(whole, setup, rivalry.reference)):
         rankings = {number: own[0] for number, own in enumerate(whole.rankings) if own}
         cuts = cuts_at(rows, rankings, share * whole.census.weight)
@@ -60,7 +63,13 @@ def changes(rows: Rows, setup: Setup, whole: Summary, reference: str | None, pri
     swaps = [_swap(names[model], reference, share, each, whole) for model, each in sums[None].swaps.items()]
     losses = {model: each for model, each in sums[None].losses.items() if np.isfinite(each.sums).all()}
     concentrations = [_concentration(names[model], reference, loss, each, whole) for model, each in losses.items()]
-    return Changes(rivalry, flips, swaps, concentrations)
+    lifts = [_double_lift(names[model], reference, each) for model, each in sums[None].ratios.items()]
+    return Changes(rivalry, flips, swaps, concentrations, lifts)
+
+
+def _double_lift(model: str, reference: str, sums: Keyed) -> DoubleLift:
+    weight, *totals = np.add.reduceat(sums.sums, equal_weight_starts(sums.sums[0], 10), axis=1)
+    return DoubleLift(model, reference, *((total / weight).tolist() for total in totals))
 
 
 def _flagged_share(whole: ClassSummary, setup: Setup, reference: int) -> float:

@@ -30,11 +30,25 @@ def dependence(resampling: Resampling) -> Phrase:
         words = phrase("Rows are clustered by {cluster}.", cluster=cluster)
     elif resampling.is_serial:
         words = phrase("Rows form a time series in {time}.", time=time)
+    if setup.forecasts and setup.time and setup.time == setup.forecasts.origin_column:
+        shared = phrase("Errors may be common to one origin, and to origins whose horizons overlap.")
+        words = sentences(words, shared)
     if setup.resamples:
         words = sentences(words, _fits(resampling)) if resampling.ways else _fits(resampling)
     return sentences(
         words, phrase("They are weighted by {weight}.", weight=quoted(setup.weight)) if setup.weight else None
     )
+
+
+def origin_caveat(setup: Setup) -> Phrase | None:
+    """Errors that all series share at one origin show only between origins."""
+    if setup.forecasts is None or not setup.forecasts.origins or setup.forecasts.periods > 2 or setup.horizon:
+        return None
+    if setup.forecasts.origins == 1:
+        return phrase("All forecasts were made at one origin, so this holds for that one.")
+    if setup.forecasts.periods == setup.forecasts.origins:
+        return None
+    return phrase("The origins lie so close that their horizons overlap, so this holds for that stretch of time.")
 
 
 def _fits(resampling: Resampling) -> Phrase:
@@ -63,6 +77,11 @@ def notices(summaries: Mapping[Scope, Summary], resampling: Resampling, request:
             "The errors depend on {time}, so intervals and tests treat the rows as a time series. "
             "If the rows are independent, give --independent.",
             time=quoted(setup.time),
+        )
+    if setup.has_many_series and setup.forecasts and not setup.forecasts.origins:
+        said["no_origin"] = phrase(
+            "No column says when the forecasts were made. If that was at one time, the verdict holds for that one. "
+            "See --origin."
         )
     pairs = list(combinations(request.having(request.primary), 2))
     if setup.horizon and not (pairs and all(at_horizon(resampling, request.primary, pair) for pair in pairs)):

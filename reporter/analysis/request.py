@@ -1,50 +1,106 @@
 """What the options ask of the models: the primary metric, the champion and the gates."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reporter.analysis.gates import ChampionGate, Gate, LimitGate
 from reporter.errors import InputError, listed, quoted
-from reporter.metrics import METRICS, Metric
-from reporter.metrics.evaluation import metrics_for
+from reporter.metrics import METRICS, Metric, metric_named
+from reporter.metrics.declaration import Need
+from reporter.metrics.evaluation import lacking
+from reporter.metrics.operating_points import cost_at
 from reporter.options import Options, per_model, to_number
 from reporter.summaries.batch import Setup
 
 RARE = 0.2  # the share of a class under which calling no row by it is hard to beat on accuracy
+OF_AN_INTERVAL = ("coverage", "interval_width", "interval_score")
 _AGAINST_CHAMPION = re.compile(r"(?P<model>.+):\s*(?P<aim>better|not[-_ ]worse)\s*", re.S | re.I)
-_GATE = re.compile(r"(?P<model>.+):\s*(?P<key>\w+)(?:\.(?P<end>low|high))?\s*(?P<sign>[<>]=?)(?P<limit>[^<>]+)", re.S)
+_GATE = re.compile(
+    r"(?P<model>.+):\s*(?P<key>[^:<>]+?)(?:\.(?P<end>low|high))?\s*(?P<sign>[<>]=?)(?P<limit>[^<>]+)", re.S
+)
 
 
 @dataclass(frozen=True)
 class Request:
+    catalogue: dict[str, Metric]  # all that some model has
     metrics: list[list[Metric]]  # per model
     primary: Metric
+    named: list[Metric]  # by --metric
     champion: int | None
     features: list[int | None]
     gates: list[Gate]
 
     def having(self, metric: Metric) -> list[int]:
-        return [number for number, own in enumerate(self.metrics) if any(each is metric for each in own)]
+        return [number for number, own in enumerate(self.metrics) if any(each.key == metric.key for each in own)]
 
 
-def request_of(options: Options, setup: Setup, rarest_share: float = 0.5) -> Request:
-    """Checked before any row is summed, so that a slip costs no wait, and again once the classes are counted."""
+class _Offer:
+    """The metrics of this run, and what each model lacks for each."""
+
+    def __init__(self, options: Options, setup: Setup, own: Sequence[Metric], features: Sequence[int | None]) -> None:
+        self._setup, self._costs, self._own = setup, options.costs(), {each.key: each for each in own}
+        self._features = dict(zip((model.name for model in setup.models), features, strict=True))
+        self.metrics = {key: self.named(key) for key, each in METRICS.items() if not each.on_request}
+        for level in sorted({level for model in setup.models for level in model.levels}):
+            for name in OF_AN_INTERVAL:
+                self.add(f"{name}@{level}")
+
+    def named(self, key: str) -> Metric:
+        metric = self._own.get(key) or metric_named(key)
+        return cost_at(self._costs, self._setup.positive) if metric.key == "cost" and self._costs else metric
+
+    def add(self, key: str) -> Metric:
+        metric = self.named(key)
+        self.metrics |= {each.key: each for each in (metric, metric.tested)}
+        return metric
+
+    def lacks(self, metric: Metric, name: str) -> str | None:
+        given: list[Need] = ["costs"] if self._costs else []
+        given += [] if self._features[name] is None else ["features"]
+        return lacking(metric, next(model for model in self._setup.models if model.name == name), self._setup, given)
+
+    def check(self, metric: Metric, names: Sequence[str]) -> None:
+        """That one of these models has it."""
+        if all(causes := [self.lacks(metric, name) for name in names]):
+            keys = [key for key, each in self.metrics.items() if not self.lacks(each, names[0])]
+            raise InputError(
+                f"{quoted(names[0])} has no metric {quoted(metric.key)}: it needs {causes[0]}. "
+                f"It has {', '.join(keys)}."
+            )
+
+
+def request_of(
+    options: Options, setup: Setup, own: Sequence[Metric], rarest_share: float = 0.5, has_lorenz: bool = False
+) -> Request:
+    """Checked before any row is summed, so that a slip costs no wait, and again once the sums tell more."""
     names = [model.name for model in setup.models]
     given = per_model(options.features, names, "--features")
     if wrong := [text for text in given.values() if not text.strip().isdecimal() or setup.task != "regression"]:
         raise InputError(f"--features {quoted(wrong[0])} must be a whole number of predictors, in a regression.")
     features = [int(text) if (text := given.get(name, given.get(None))) else None for name in names]
-    metrics = [metrics_for(model, setup, each is not None) for model, each in zip(setup.models, features, strict=True)]
-    keys = {name: [metric.key for metric in own] for name, own in zip(names, metrics, strict=True)}
+    offer, own_keys = _Offer(options, setup, own, features), [each.key for each in own]
+    named = [offer.add(key) for text in options.metric for key in ([text] if text in own_keys else text.split(","))]
+    for metric in named:
+        offer.check(metric, names)
+    if has_lorenz:
+        offer.add("lorenz_gini")
+
     champion = None if options.champion is None else _model(options.champion, names, "--champion")
     gated = [_model(m["model"], names, "--require") for m in map(_AGAINST_CHAMPION.fullmatch, options.require) if m]
-    primary = _usual_metric(setup, keys, [*gated, champion] if champion else [], rarest_share)
-    primary = _named_metric(options.metric, keys) if options.metric else primary
+    primary = named[0] if named else _usual_metric(setup, [*gated, champion] if champion else [], rarest_share)
+    if not primary.direction:
+        raise InputError(
+            f"--metric {primary.key} cannot rank models, since neither higher nor lower is better. Put another first."
+        )
     if champion is not None:
-        _check_key(primary.key, champion, keys)
-    gates = [_gate(rule, keys, primary, champion, options.margin) for rule in options.require]
-    return Request(metrics, primary, None if champion is None else names.index(champion), features, gates)
+        offer.check(primary, [champion])
+    gates = [_gate(rule, offer, names, primary, champion, options.margin) for rule in options.require]
+    metrics = [[each for each in offer.metrics.values() if not offer.lacks(each, name)] for name in names]
+    catalogue = {each.key: each for own_metrics in metrics for each in own_metrics}
+    return Request(
+        catalogue, metrics, primary, named, None if champion is None else names.index(champion), features, gates
+    )
 
 
 def _model(name: str, names: Sequence[str], option: str) -> str:
@@ -56,20 +112,12 @@ def _model(name: str, names: Sequence[str], option: str) -> str:
     return matches[0]
 
 
-def _check_key(key: str, model: str, keys: Mapping[str, list[str]]) -> None:
-    if key not in keys[model]:
-        needs = {"counts": "predicted classes or --threshold", "ranks": "scores", "errors": "a regression"}
-        cause = "there is no such metric"
-        if key in METRICS:
-            cause = "it needs " + needs.get(METRICS[key].family, "probabilities, which lie in 0 to 1 and add up to 1")
-        raise InputError(f"{quoted(model)} has no metric {quoted(key)}: {cause}. It has {', '.join(keys[model])}.")
-
-
-def _usual_metric(setup: Setup, keys: Mapping[str, list[str]], compared: list[str], rarest_share: float) -> Metric:
+def _usual_metric(setup: Setup, compared: list[str], rarest_share: float) -> Metric:
     """The one that most models have. But on rare events, accuracy favours the model that flags nobody."""
     if setup.task != "binary":
-        return METRICS["rmse" if setup.task == "regression" else "accuracy"]
-    scored, labelled = ([model for model in keys if key in keys[model]] for key in ("auc", "accuracy"))
+        return METRICS["accuracy" if setup.classes else "scaled_mae" if setup.has_many_series else "rmse"]
+    scored = [model.name for model in setup.models if model.has_scores]
+    labelled = [model.name for model in setup.models if model.has_labels]
     if len(scored) >= len(labelled):
         return METRICS["auc"]
     if rarest_share >= RARE:
@@ -78,45 +126,38 @@ def _usual_metric(setup: Setup, keys: Mapping[str, list[str]], compared: list[st
     return METRICS["auc" if can_rank else "balanced_accuracy"]
 
 
-def _named_metric(name: str, keys: Mapping[str, list[str]]) -> Metric:
-    key = name.lower()
-    _check_key(key, max(keys, key=lambda model: key in keys[model]), keys)
-    if not METRICS[key].direction:
-        raise InputError(
-            f"--metric {key} cannot rank models, since neither higher nor lower is better. Choose another."
-        )
-    return METRICS[key]
-
-
 def _gate(
-    rule: str, keys: Mapping[str, list[str]], primary: Metric, champion: str | None, margin: float | None
+    rule: str, offer: _Offer, names: Sequence[str], primary: Metric, champion: str | None, margin: float | None
 ) -> Gate:
     if parts := _AGAINST_CHAMPION.fullmatch(rule):
-        model, is_better = _model(parts["model"], list(keys), "--require"), parts["aim"].lower() == "better"
+        model, is_better = _model(parts["model"], names, "--require"), parts["aim"].lower() == "better"
         if champion in (None, model):
             raise InputError(
                 f"--require {quoted(rule)} compares with the champion. Name another model with --champion."
             )
         if margin is None and not is_better:
             raise InputError(f"--require {quoted(rule)} needs --margin: by how much may the model be worse?")
-        _check_key(primary.key, model, keys)
+        offer.check(primary, [model])
         return ChampionGate(rule, model, primary, None if is_better else margin)
     if not (parts := _GATE.fullmatch(rule)):
         raise InputError(
             f"--require {quoted(rule)} is not of the form 'MODEL:KEY>=X', such as 'forest:auc>=0.8', "
             "nor 'MODEL:better' or 'MODEL:not-worse'."
         )
-    model, key = _model(parts["model"], list(keys), "--require"), parts["key"].lower()
-    _check_key(key, model, keys)
-    return LimitGate(rule, model, key, parts["end"] or "value", parts["sign"], to_number(parts["limit"], "--require"))
+    model, metric = _model(parts["model"], names, "--require"), offer.add(parts["key"])
+    offer.check(metric, [model])
+    limit = to_number(parts["limit"], "--require")
+    return LimitGate(rule, model, metric.key, parts["end"] or "value", parts["sign"], limit)
 
 
 def headline(request: Request, setup: Setup, has_zero_actual: bool) -> list[Metric]:
-    """The primary metric and up to five more, for page one."""
+    """For page one: the primary metric, those that were named, and then usual ones up to six."""
     usual = {
         "binary": "auc average_precision log_loss brier accuracy f1 balanced_accuracy precision recall mcc gini ks",
         "multiclass": "accuracy balanced_accuracy f1 auc log_loss brier mcc kappa",
-        "regression": f"rmse mae {'wape' if has_zero_actual else 'mape'} r2 correlation",
+        "regression": f"scaled_mae mase rmse mae {'wape' if has_zero_actual else 'mape'} r2 lorenz_gini correlation",
     }[setup.task]
-    keys = dict.fromkeys([request.primary.key, *usual.split()])
-    return [METRICS[key] for key in keys if request.having(METRICS[key])][:6]
+    named = dict.fromkeys(each.key for each in (request.primary, *request.named))
+    keys = [key for key in dict.fromkeys([*named, *usual.split()]) if key in request.catalogue]
+    keys = [*keys[: max(6, len(named))], *["cost"] * ("cost" in request.catalogue)]
+    return [request.catalogue.get(key, request.primary) for key in dict.fromkeys(keys or [request.primary.key])]

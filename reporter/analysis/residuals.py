@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from reporter.analysis.plain import count, drawn, figure, shades
-from reporter.comparison import Band, Distribution, Scatter
+from reporter.comparison import Band, Distribution, Lorenz, Scatter
 from reporter.inference.resampling import Resampling
 from reporter.summaries.batch import Array, Setup
 from reporter.summaries.bins import equal_weight_starts
@@ -78,3 +78,11 @@ def _no_surer_than_all(variance: Array, rows: Array, predicted: Array) -> Array:
     """
     size = np.abs(predicted) / (np.abs(predicted).mean() or 1)
     return np.maximum(variance, np.nan_to_num(variance * rows).mean() * size / rows)
+
+
+def lorenz_curves(summary: NumberSummary, setup: Setup) -> list[Lorenz]:
+    shares, curves = np.linspace(0, 1, 101), []
+    for model, ranking in zip(setup.models, summary.rankings, strict=False):
+        actual, weight = (np.append(0, np.cumsum(each[::-1]) / each.sum()) for each in ranking.coarse.weights[:2])
+        curves.append(Lorenz(model.name, drawn(shares), drawn(np.interp(shares, weight, actual))))
+    return curves

@@ -83,6 +83,8 @@ class Contest:
         ]
 
     def differences(self, resampling: Resampling, metric: Metric) -> list[Difference]:
+        if not metric.direction:  # neither side of 0 is the better one
+            return []
         return self.against_reference(self.adjusted(run_tests(resampling, metric, self.family(metric)), metric))
 
     def every_pair(self, resampling: Resampling, differences: Sequence[Difference]) -> list[Difference]:

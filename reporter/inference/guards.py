@@ -18,7 +18,7 @@ ENOUGH_OF_A_CLASS = 20
 # These two were set by simulation. The mean of 400 exponential values has a skewness of 0.1.
 HARMLESS_SKEWNESS, PER_SKEWNESS = 0.1, 6
 PER_NEGATIVE = 0.3
-OF_PRECISION = ("average_precision", "precision", "f1", "mcc", "kappa")
+OF_PRECISION = ("average_precision", "precision", "precision_at_top", "f1", "mcc", "kappa")
 DOMINANT = 0.5  # one cluster's share of the weight
 
 
@@ -53,7 +53,7 @@ def few_of_a_class(test: TTest, case: Case) -> TTest | None:
 def heavy_negatives(test: TTest, case: Case) -> TTest | None:
     """Precision hangs on the few negatives with high scores, and the sample may hold none of them."""
     census, setup = case.resampling.summary.census, case.resampling.setup
-    if case.metric.key not in OF_PRECISION or setup.task != "binary" or not census.class_rows.all():
+    if case.metric.key.partition("@")[0] not in OF_PRECISION or setup.task != "binary" or not census.class_rows.all():
         return None
     negative, positive = census.row_weights[[1 - setup.positive, setup.positive]]
     share = negative / census.class_weights[setup.positive]

@@ -12,7 +12,9 @@ from reporter.summaries.sums import map_arrays
 def skill_metric(primary: Metric) -> Metric:
     """A constant can be best on a metric of one class, such as recall."""
     if primary.family == "counts":
-        return METRICS["balanced_accuracy"] if primary.per_class else primary
+        return METRICS["balanced_accuracy"] if primary.per_class or primary.is_loss else primary
+    if primary.rank_statistic or primary.family == "intervals":
+        return METRICS["auc" if primary.rank_statistic else "mse"]
     return METRICS["brier"] if primary.family == "calibration" else primary
 
 
@@ -22,6 +24,8 @@ def beats_baseline(resampling: Resampling, metric: Metric, model: int, confidenc
     Losses on rare events are too skewed for it to have power. So a model whose loss is lower than the baseline's also
     passes where it clearly ranks the rows, or goes with the true values.
     """
+    if resampling.setup.has_many_series:  # each series' mean is known only in hindsight, so it is no rival
+        return None
     lead, p = _lead(resampling, metric.tested, model)
     if np.isnan(lead + p):
         return None

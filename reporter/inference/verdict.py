@@ -28,6 +28,7 @@ class Evidence:
     rows: int
     confidence: float
     margin: float | None
+    caveat: Phrase | None = None
 
     def against(self, model: str) -> list[Difference]:
         """How the model fares against each other one, the closest first."""
@@ -45,7 +46,7 @@ def verdict(e: Evidence) -> Verdict:
     beats_all = e.models > 1 and sum(row.outcome == "better" for row in rivals) == e.models - 1
     wins = beats_all and not e.backwards and e.leader not in e.unskilled
     main = next((row for row in rivals if row.reference == e.champion), next(iter(rivals), None))
-    words = _words(e, rivals, main)
+    words = sentences(_words(e, rivals, main), e.caveat)
     quoted = (main.difference, *_ends(e, main)) if main else ()
     return Verdict(e.metric.key, e.leader, e.leader if wins else None, Language("en").tell(words), words, *quoted)
 

@@ -1,6 +1,19 @@
 """One declaration per metric. Tables, the glossary and `--metric` all read these."""
 
-from reporter.metrics import labels, numbers, probabilities, scores
-from reporter.metrics.declaration import METRICS, Metric
+from reporter.metrics import labels, numbers, probabilities, scores  # isort: split
 
-__all__ = ["METRICS", "Metric", "labels", "numbers", "probabilities", "scores"]
+from reporter.metrics import amounts, forecasts, operating_points
+from reporter.metrics.declaration import METRICS, Metric, metric_named
+
+__all__ = [
+    "METRICS",
+    "Metric",
+    "amounts",
+    "forecasts",
+    "labels",
+    "metric_named",
+    "numbers",
+    "operating_points",
+    "probabilities",
+    "scores",
+]

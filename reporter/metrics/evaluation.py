@@ -1,31 +1,39 @@
 """A metric's values for one model."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
-from reporter.metrics import METRICS, Metric
+from reporter.metrics.declaration import Metric, Need
 from reporter.metrics.labels import macro
 from reporter.summaries.batch import Array, Model, Setup
 from reporter.summaries.census import Census
 from reporter.summaries.sums import Counts, ModelSums
 
 
-def metrics_for(model: Model, setup: Setup, has_features: bool) -> list[Metric]:
-    has = {
-        "counts": model.has_labels,
-        "ranks": model.has_scores,
-        "losses": model.has_probabilities,
-        "calibration": model.has_probabilities and setup.task == "binary",
-        "errors": setup.task == "regression",
+def lacking(metric: Metric, model: Model, setup: Setup, given: Collection[Need]) -> str | None:
+    """What the metric needs and this model has not. `given` holds the needs that options meet."""
+    probabilities = "probabilities, which lie in 0 to 1 and add up to 1"
+    of_family = {
+        "counts": (model.has_labels, "predicted classes or --threshold"),
+        "ranks": (model.has_scores, "scores"),
+        "losses": (model.has_probabilities, probabilities),
+        "calibration": (model.has_probabilities and setup.task == "binary", f"two classes and {probabilities}"),
+        "errors": (setup.task == "regression", "a regression"),
+        "intervals": (metric.level in model.levels, "a prediction interval of that level"),
     }
-    return [
-        metric
-        for metric in METRICS.values()
-        if has[metric.family]
-        and (setup.task == "multiclass" or not metric.multiclass_only)
-        and (has_features or metric.key != "adjusted_r2")
-    ]
+    forecasts = setup.forecasts
+    of_need = {
+        None: (True, ""),
+        "binary": (setup.task == "binary", "two classes"),
+        "multiclass": (setup.task == "multiclass", "more than two classes"),
+        "features": ("features" in given, "--features"),
+        "costs": ("costs" in given and setup.task == "binary", "two classes and --cost"),
+        "series": (setup.has_many_series, "several series; name their column with --series"),
+        "history": (bool(forecasts and forecasts.naive_errors is not None), "--history"),
+    }
+    return next((words for is_met, words in (of_family[metric.family], of_need[metric.needs]) if not is_met), None)
 
 
 def evaluate(metric: Metric, sums: ModelSums, setup: Setup) -> Array:

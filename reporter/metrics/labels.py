@@ -107,7 +107,7 @@ def f1(c: Counts) -> Array:
     phrase("Weighted F1"),
     phrase("Σ share × F1"),
     phrase("The mean F1 of the classes, weighted by their share of the rows."),
-    multiclass_only=True,
+    needs="multiclass",
 )
 def f1_weighted(c: Counts) -> Array:
     return (np.nan_to_num(f1(c)) * c.actual).sum(axis=-1) / c.total[..., 0]
@@ -117,7 +117,7 @@ def f1_weighted(c: Counts) -> Array:
     phrase("F1 of macro means"),
     "2 P R / (P + R)",
     phrase("The harmonic mean of macro precision and macro recall: the F1 that Alteryx documents."),
-    multiclass_only=True,
+    needs="multiclass",
 )
 def f1_of_macro(c: Counts) -> Array:
     mean_precision, mean_recall = macro_precision(c), balanced_accuracy(c)

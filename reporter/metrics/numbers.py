@@ -21,6 +21,13 @@ def _variation(squares: Array, total: Array, s: Errors) -> Array:
     return np.where(variation > 1e-12 * squares, variation, np.nan)
 
 
+def _baseline_squares(s: Errors) -> Array:
+    """Around the mean or, with several series, around each one's own."""
+    if s.within_series is None:
+        return _variation(s.yy, s.y, s)
+    return np.where(s.within_series > 1e-20 * s.yy, s.within_series, np.nan)
+
+
 @fit(
     phrase("Correlation"),
     phrase("cov(y, p) / √(var(y) var(p))"),
@@ -40,7 +47,7 @@ def correlation(s: Errors) -> Array:
     slope=lambda first, second, _mse: 1 / (first + second or 1),
 )
 def rmse(s: Errors) -> Array:
-    return np.sqrt(mean_loss("mse", s))
+    return np.sqrt(mean_loss("mse", s).clip(0))
 
 
 @row_loss(phrase("MSE"), phrase("mean(e²)"), phrase("Mean squared error."))
@@ -107,7 +114,7 @@ def wape(s: Errors) -> Array:
     slope=lambda first, _second, mse: (first - 1) / (mse or 1),
 )
 def r2(s: Errors) -> Array:
-    return 1 - s.losses["mse"] / _variation(s.yy, s.y, s)
+    return 1 - s.losses["mse"] / _baseline_squares(s)
 
 
 @fit(
@@ -115,6 +122,7 @@ def r2(s: Errors) -> Array:
     "1 − (1 − R²)(n − 1) / (n − k − 1)",
     phrase("R² with a penalty for the model's k predictors."),
     undefined=phrase("the actual values are all the same, or there are too few rows for the predictors"),
+    needs="features",
 )
 def adjusted_r2(s: Errors) -> Array:
     freedom = s.rows - (s.features or 0) - 1
@@ -123,7 +131,7 @@ def adjusted_r2(s: Errors) -> Array:
 
 @fit(phrase("Explained variance"), phrase("1 − var(e) / var(y)"), phrase("R² with the mean error forgiven."))
 def explained_variance(s: Errors) -> Array:
-    return 1 - np.nan_to_num(_variation(s.ee, s.y - s.p, s)) / _variation(s.yy, s.y, s)
+    return 1 - np.nan_to_num(_variation(s.ee, s.y - s.p, s)) / _baseline_squares(s)
 
 
 # New rows can always hold a larger error, so no interval is valid.

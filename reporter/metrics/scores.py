@@ -55,7 +55,7 @@ def average_precision(r: Ranks) -> Array:
     phrase("mean(AUC(i | j))"),
     phrase("The mean AUC over all pairs of classes, which does not depend on the class shares."),
     per_class=False,
-    multiclass_only=True,
+    needs="multiclass",
 )
 def auc_hand_till(r: Ranks) -> Array:
     assert r.auc_balanced is not None

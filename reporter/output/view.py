@@ -8,7 +8,8 @@ from typing import Protocol, TypeVar
 
 from reporter import figures
 from reporter.comparison import Comparison, Difference, Estimate, Input, Threshold, level_words
-from reporter.metrics import METRICS
+from reporter.metrics import Metric, metric_named
+from reporter.metrics.own import described
 from reporter.wording import Language, enumeration, phrase, rows_phrase
 
 MOST_FINDINGS = 5
@@ -17,6 +18,7 @@ MOST_SAMPLES = 6  # on page one
 ON_PAGE_ONE = (
     *("rows_lacking", "rows_left_out", "row_order", "unused_weights", "whole_numbers", "unseen_classes"),
     *("no_primary_metric", "clusters", "folds", "serial_correlation", "horizon_unused"),
+    *("interval_level", "no_origin", "no_history"),
 )
 OUTCOMES = {
     "better": phrase("better"),
@@ -39,6 +41,7 @@ CHECKS = {
     "worse_in_a_slice": phrase("a reversal in a slice of the features"),
     "miscalibrated": phrase("miscalibration"),
     "biased": phrase("bias"),
+    "narrow_intervals": phrase("prediction intervals that are too narrow"),
     "shifted": phrase("a shift in the predictions"),
     "ranking_changes": phrase("another leader on another metric"),
 }
@@ -123,11 +126,23 @@ class View:
     def level_name(self, name: str) -> str:
         return self._.tell(level_words(name))
 
+    def metric(self, key: str) -> Metric:
+        own = self.result.own_metrics
+        return described(key, own[key]) if key in own else metric_named(key)
+
     def name(self, key: str) -> str:
-        return self._.tell(METRICS[key].title) + (" (%)" if METRICS[key].is_percent else "")
+        return self._.tell(self.metric(key).title) + (" (%)" if self.metric(key).is_percent else "")
 
     def outcome(self, row: Difference) -> str:
         return self._.tell(OUTCOMES[row.outcome])
+
+    @property
+    def has_many_series(self) -> bool:
+        return self.result.forecasting is not None and self.result.forecasting.series > 1
+
+    @property
+    def baseline_name(self) -> str:
+        return self._("Each series' mean") if self.has_many_series else self._("No-skill baseline")
 
     @property
     def count_heading(self) -> str:
@@ -148,6 +163,9 @@ class View:
             judged = enumeration([level_words(level.name) for level in samples.levels if level.is_judged])
             facts.append((_("Judged on"), f"{samples.column} = {_.tell(judged)}"))
         facts += [(_("Weighted by"), str(result.options["weight"]))] if "weight" in result.options else []
+        if (forecasts := result.forecasting) and forecasts.series > 1:
+            facts.append((_("Series"), f"{forecasts.series:,}"))
+        facts += [(_("Origins"), f"{forecasts.origins:,}")] if forecasts and forecasts.origins else []
         facts.append((_("Task"), _.tell(TASKS[result.task])))
         if result.positive is not None:
             facts.append(

@@ -70,6 +70,11 @@ _TIMES = [
         ".+_(date|timestamp|datetime) date_.+ minute day week month year_?(month|week) yyyymm quarter period year 年月"
     ),
 ]
+_SERIES = _any_of("unique_id (time_?)?series(_?(id|name|key))? ts_id")
+_ORIGIN = _any_of(
+    "cut_?off(_(date|time|day))? (forecast|fcst)_(origin|made|start|creation)(_(date|time))? origin(_(date|time))? "
+    "as_of(_date)? (issue|vintage|init|snapshot)_(date|time) vintage"
+)
 _FOLDS = _any_of(r"(k|cv|outer|test|val)?_?fold(_?(id|index|idx|no|num|number))? resample cv(_?split)?")
 _RUNS = _any_of(
     r"(rep(eat|etition|licate)?|run|trial|iter(ation)?|boot(strap)?)(_?(id|index|idx|no))? (random_?)?seed random_state"
@@ -198,8 +203,16 @@ def is_index(name: str) -> bool:
 
 def time_columns(columns: Iterable[str]) -> list[str]:
     """The likeliest first."""
-    columns = list(columns)
+    columns = sorted(columns, key=is_origin)
     return [name for usual in _TIMES for name in columns if usual.fullmatch(_snake(name))]
+
+
+def is_series(name: str) -> bool:
+    return bool(_SERIES.fullmatch(_snake(name)))
+
+
+def is_origin(name: str) -> bool:
+    return bool(_ORIGIN.fullmatch(_snake(name)))
 
 
 def is_resampling(name: str) -> bool:
@@ -216,7 +229,7 @@ def names_runs(name: str) -> bool:
 
 def is_bookkeeping(name: str) -> bool:
     kept_track = time_columns([name]) or is_resampling(name) or is_weight(name) or _BOOKKEEPING.fullmatch(_snake(name))
-    return is_id(name) or is_index(name) or bool(kept_track)
+    return is_series(name) or is_origin(name) or is_id(name) or is_index(name) or bool(kept_track)
 
 
 def is_sample(name: str) -> bool:

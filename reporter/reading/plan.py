@@ -33,6 +33,9 @@ class Role(Enum):
     RUN = auto()
     CLUSTER = auto()
     TIME = auto()
+    SERIES = auto()
+    ORIGIN = auto()
+    BOUND = auto()  # an end of a prediction interval
     FILTER = auto()
     UNUSED = auto()
 
@@ -109,6 +112,7 @@ class Reading:
     confidence_scale: float | None = None  # the value of a certain label, where the score is the confidence in it
     rival: str | None = None  # the negative class's score, where the higher of two decides
     threshold: tuple[float, str] | None = None  # as its owner knows it, with the sign of a positive row's score
+    bounds: Sequence[str] = ()  # for each of the model's levels, the lower and the upper end
 
 
 @dataclass(frozen=True)
@@ -151,6 +155,7 @@ class Plan:
     class_of: Mapping[tuple[int, str], Mapping[str, str]] = field(default_factory=dict)
     readings: tuple[Reading, ...] = ()
     time: Time | None = None
+    origin: Time | None = None
     levels: tuple[Levels, ...] = ()  # the samples first, if there are any
     seen: tuple[Levels, ...] = ()  # further columns that mark samples; a judged row must be judged by each
     resamples: Resamples | None = None

@@ -75,7 +75,7 @@ def open_locally(data: Any, name: str, hints: Hints) -> Table:
     return read_arrays({ARRAY_COLUMN: data}, name, hints.decimal)
 
 
-def _hints(options: Options) -> Hints:
+def hints_of(options: Options) -> Hints:
     as_text = [
         *options.id,
         *options.segment,
@@ -83,6 +83,7 @@ def _hints(options: Options) -> Hints:
         *options.model_column,
         *options.cluster,
         options.sample,
+        options.series,
     ]
     predicted = [spec.rpartition("=")[2] for spec in options.predicted]
     named = [
@@ -92,6 +93,7 @@ def _hints(options: Options) -> Hints:
         options.weight,
         options.count,
         options.time,
+        options.origin,
         options.fold,
         options.run,
     ]
@@ -111,7 +113,7 @@ def open_sources(
     items: list[Item], truth: Any, arrays: Mapping[str, Any], options: Options, opener: Opener = open_locally
 ) -> list[Source]:
     """The truth comes first. `arrays` are options, such as `weight`, that were given as arrays."""
-    hints, sources = _hints(options), []
+    hints, sources = hints_of(options), []
     given, items = items, [each for item in items for each in _in_folder(item, truth, hints)]
     in_folders = [each for each in items if not any(each is item for item in given)]
     if truth is None and len(found := [each for each in in_folders if names.is_actual(_path_of(each[1])[-1])]) == 1:

@@ -23,6 +23,7 @@ class Model:
     # A score for the negative class is stored negated, which keeps its order exact where 1 - p would round.
     is_negated: bool = False
     cut: float | None = None  # positive from this value of `scaled` up
+    levels: tuple[float, ...] = ()  # of its prediction intervals
 
     @property
     def score_kind(self) -> Literal["probabilities", "scores"] | None:
@@ -87,6 +88,20 @@ class Resamples:
 
 
 @dataclass(frozen=True)
+class Forecasts:
+    """The rows are forecasts of one series or several, perhaps from several origins."""
+
+    series_column: str | None
+    names: list[str]
+    naive_errors: Array | None  # per series, from its history; NaN where that gives none
+    origin_column: str | None
+    origins: int
+    periods: int  # stretches of origins whose horizons do not overlap much
+    times: Array  # of each step, as numbers or as seconds
+    are_dates: bool
+
+
+@dataclass(frozen=True)
 class Setup:
     task: str
     models: list[Model]
@@ -102,6 +117,11 @@ class Setup:
     resamples: Resamples | None = None
     features: tuple[Feature, ...] = ()
     skipped_features: tuple[str, ...] = ()
+    forecasts: Forecasts | None = None
+
+    @property
+    def has_many_series(self) -> bool:
+        return self.forecasts is not None and len(self.forecasts.names) > 1
 
     @property
     def segments(self) -> tuple[Split, ...]:
@@ -129,6 +149,11 @@ class Batch:
     is_judged: Array | None = None  # where the first split holds samples, and some of them are not judged
     count: Array | None = None  # where a row stands for several cases; `weight` is then that of them all
     features: list[Array] = field(default_factory=list)
+    bounds: list[list[Array]] = field(default_factory=list)  # per model: each level's lower and upper ends, in turn
+    # Of forecasts: the row's series, the place of its time among all times, and how many steps ahead that is.
+    series: Array | None = None
+    moment: Array | None = None
+    ahead: Array | None = None
     seed: int = 0
 
     def __len__(self) -> int:

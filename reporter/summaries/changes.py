@@ -12,6 +12,7 @@ from reporter.summaries.sums import RowLoss
 
 BOTH_WRONG, BROKEN, FIXED, BOTH_RIGHT = range(4)
 RANK_CELLS = 20
+RATIO_BINS = 1_000  # to a factor of e
 _SHIFT = 46  # leaves 6 bits of a float's mantissa: bins 1.6% wide, at any scale
 
 
@@ -26,6 +27,7 @@ class ChangeSums:
     flips: dict[int, Array]  # per challenger, the weight of each kind of row
     swaps: dict[int, SwapSums]
     losses: dict[int, Keyed]  # by the size of the change in loss: the cases, and the sum of the changes
+    ratios: dict[int, Keyed]  # by the ratio of the predictions: Σ w, Σ w y, and Σ w p of the model and the reference
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Rivalry:
     reference: int
     scales: Mapping[int, tuple[Cut, Percentiles]]  # of the models with scores, where the reference has them
     loss: RowLoss | None
+    has_double_lift: bool = False
 
     def flips(self, batch: Batch) -> dict[int, Array]:
         """Per challenger, each row's kind. In a regression, a row that stays as far off counts as both wrong."""
@@ -60,7 +63,7 @@ class Rivalry:
 
     def __call__(self, batch: Batch) -> ChangeSums:
         flips = {model: np.bincount(kinds, batch.weight, 4) for model, kinds in self.flips(batch).items()}
-        return ChangeSums(flips, self._swap_sums(batch), self._loss_sums(batch))
+        return ChangeSums(flips, self._swap_sums(batch), self._loss_sums(batch), self._ratio_sums(batch))
 
     def _swap_sums(self, batch: Batch) -> dict[int, SwapSums]:
         cells = {n: (RANK_CELLS * rank(batch.scores[n][0])).astype(np.intp) for n, (_, rank) in self.scales.items()}
@@ -83,4 +86,15 @@ class Rivalry:
                 change = batch.weighted(self.loss(batch.actual, predicted) - old)
                 size = np.abs(change if batch.count is None else change / batch.count)
                 sums[model] = Keyed.of(size.view(np.int64) >> _SHIFT, [batch.count, change])
+        return sums
+
+    def _ratio_sums(self, batch: Batch) -> dict[int, Keyed]:
+        if not self.has_double_lift:
+            return {}
+        old, sums = batch.scores[self.reference][0], {}
+        for model, (new,) in enumerate(batch.scores):
+            if model != self.reference:
+                ratio = np.log(np.maximum(new, 1e-300)) - np.log(np.maximum(old, 1e-300))
+                keys = np.floor(ratio.clip(-10, 10) * RATIO_BINS).astype(np.intp)
+                sums[model] = Keyed.of(keys, [batch.weight, *map(batch.weighted, (batch.actual, new, old))])
         return sums

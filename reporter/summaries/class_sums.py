@@ -31,6 +31,7 @@ class RankTotals:
     average_precision: Array
     ks: Array
     balanced: Array | None
+    statistics: dict[str, Array]  # of a binary task
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,7 @@ class _Rows:
         mean_auc, balanced = np.zeros(len(batch)), np.zeros(len(batch))
         class_weights = self.census.class_weights
         present = int(np.count_nonzero(class_weights))
+        statistics = {key: np.zeros(len(groups.weight)) for key in influences[0].statistics}
         for column, (code, influence) in enumerate(zip(self.setup.scored_classes, influences, strict=True)):
             if not class_weights[code]:
                 continue
@@ -119,13 +121,14 @@ class _Rows:
             auc[:, column] = groups.sum(on_auc)
             average_precision[:, column] = groups.sum(influence.average_precision.take(slots))
             ks[:, column] = groups.sum(influence.ks.take(slots))
+            statistics |= {key: groups.sum(each.take(slots)) for key, each in influence.statistics.items()}
         if placed is not None:
             self.row_losses["auc"][number] = mean_auc
-            return RankTotals(auc, average_precision, ks, None)
+            return RankTotals(auc, average_precision, ks, None, statistics)
         self.row_losses["auc"][number] = mean_auc / present
         per_class = self.census.weight / np.where(class_weights > 0, class_weights, 1) / max(present * (present - 1), 1)
         by_class = groups.count(self.actual, len(class_weights), balanced) * per_class
-        return RankTotals(auc, average_precision, ks, by_class)
+        return RankTotals(auc, average_precision, ks, by_class, statistics)
 
     def losses(self, number: int, row_losses: Mapping[str, RowLoss], thresholds: Array | None) -> LossTotals:
         batch, by_threshold = self.batch, None

@@ -13,7 +13,7 @@ from reporter.summaries.census import Census
 from reporter.summaries.class_sums import ClassSums, ModelTotals, class_sums
 from reporter.summaries.groups import Dealing
 from reporter.summaries.influence import Influence
-from reporter.summaries.ranking import Ranking, ScoreColumn
+from reporter.summaries.ranking import Cells, Ranking, RankStatistic, ScoreColumn
 from reporter.summaries.rows import Rows
 from reporter.summaries.summary import Summary, every_scope
 from reporter.summaries.sums import Calibration, Counts, Linearised, Losses, ModelSums, Ranks, RowLoss, centred
@@ -28,13 +28,15 @@ class ClassSummary(Summary):
     thresholds: Array
 
 
-def summarise_classes(rows: Rows, setup: Setup, losses: Mapping[str, RowLoss]) -> dict[Scope, ClassSummary]:
+def summarise_classes(
+    rows: Rows, setup: Setup, losses: Mapping[str, RowLoss], statistics: Mapping[str, RankStatistic]
+) -> dict[Scope, ClassSummary]:
     censuses = rows.total(dict.fromkeys(every_scope(setup), partial(Census.of, setup=setup)))
     dealings = {scope: Dealing.of(setup, census.rows, scope is None) for scope, census in censuses.items()}
 
     stage("ranking scores")
     columns = [
-        (scope, ScoreColumn(number, column, code, census.class_weights, setup.task == "binary"))
+        (scope, ScoreColumn(number, column, code, census.class_weights, setup.task == "binary", statistics))
         for scope, census in censuses.items()
         for number, model in enumerate(setup.models)
         if model.has_scores
@@ -72,7 +74,7 @@ def summarise_classes(rows: Rows, setup: Setup, losses: Mapping[str, RowLoss]) -
                 _model_sums(setup, sums[scope], number, rankings[scope][number], lines.get((scope, number)))
                 for number in range(len(setup.models))
             ],
-            baseline=None if scope else _baseline(setup, losses, census, sums[scope]),
+            baseline=None if scope else _baseline(setup, losses, statistics, census, sums[scope]),
             row_losses=sums[scope].row_losses,
             shapes=[totals.shape for totals in sums[scope].models],
             error_bound=max((ranking.auc_error for model in rankings[scope] for ranking in model), default=0.0),
@@ -112,6 +114,10 @@ def _model_sums(
             linearised("average_precision", totals.ranks.average_precision),
             linearised("ks", totals.ranks.ks),
             balanced,
+            {
+                key: Linearised((rankings[0].statistics[key],), centred(influence, weight))
+                for key, influence in totals.ranks.statistics.items()
+            },
         )
     if totals.losses is not None:
         losses = Losses(weight, totals.losses.sums)
@@ -128,7 +134,13 @@ def _sides(actual: Array, setup: Setup) -> tuple[Array, Array]:
     return positives, actual.sum(axis=1, keepdims=True) - positives
 
 
-def _baseline(setup: Setup, losses: Mapping[str, RowLoss], census: Census, sums: ClassSums) -> ModelSums:
+def _baseline(
+    setup: Setup,
+    losses: Mapping[str, RowLoss],
+    statistics: Mapping[str, RankStatistic],
+    census: Census,
+    sums: ClassSums,
+) -> ModelSums:
     """The model with no skill, which gives every row the class shares. Its sums are by group, so that it pairs."""
     shares, actual, weight = census.class_weights / census.weight, sums.actual, sums.weight
     is_majority, scored = np.arange(len(shares)) == np.argmax(shares), shares[setup.scored_classes]
@@ -140,11 +152,13 @@ def _baseline(setup: Setup, losses: Mapping[str, RowLoss], census: Census, sums:
 
     none, share = np.zeros(positives.shape), flat(scored, centred(positives, weight))
     balanced = None if setup.task == "binary" else Linearised((0.5 if has_pairs else np.nan,), none[:, :1])
+    one_tie = Cells.whole(scored[:1], 1 - scored[:1])
+    tied = {key: flat(each.total(one_tie) if has_pairs else np.nan, none) for key, each in statistics.items()}
     # One row of each class stands for all of that class.
     is_class = [np.arange(len(shares)) == code for code in setup.scored_classes]
     probabilities = [np.full(len(shares), each) for each in scored]
     return ModelSums(
         Counts(actual, weight[:, None] * is_majority, actual * is_majority),
-        Ranks(weight, positives, negatives, flat(0.5, none), share, flat(0, none), balanced),
+        Ranks(weight, positives, negatives, flat(0.5, none), share, flat(0, none), balanced, tied),
         Losses(weight, {key: actual @ loss(is_class, probabilities) for key, loss in losses.items()}),
     )

@@ -112,7 +112,7 @@ class RowLosses:
     @classmethod
     def of(cls, losses: Mapping[int, Array], batch: Batch, setup: Setup) -> "RowLosses":
         # What is taken off cancels in every pair. A wild loss would drown the others' differences in rounding.
-        lowest = reduce(np.minimum, losses.values())
+        lowest = reduce(np.fmin, losses.values())
         gaps = np.zeros((len(setup.models), len(batch)))
         for model, loss in losses.items():
             np.subtract(loss, lowest, out=gaps[model], dtype=float)

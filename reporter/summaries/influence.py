@@ -7,7 +7,7 @@ import numpy as np
 from reporter.summaries.batch import Array
 from reporter.summaries.bins import edges_passed
 from reporter.summaries.census import Census
-from reporter.summaries.ranking import Ranking, ScoreColumn, placements
+from reporter.summaries.ranking import Cells, Ranking, ScoreColumn, placements
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Influence:
     average_precision: Array
     ks: Array
     balanced: Array  # for a negative, its placement, which the caller centres within its class
+    statistics: dict[str, Array]
     exact_auc: float
     class_scale: Array  # for a negative and for a positive
 
@@ -46,12 +47,17 @@ class Influence:
         if not column.is_binary:
             beats_balanced = 1 - np.cumsum(coarse.weights[2]) + coarse.weights[2] / 2
             balanced = np.column_stack([loses_to, beats_balanced])[::-1].ravel()
+        statistics = {
+            key: table(*each.influence(Cells.whole(positive, negative))) if totals.all() else np.zeros(2 * len(coarse))
+            for key, each in column.statistics.items()
+        }
         return cls(
             edges=coarse.score[::-1].copy(),
             auc=table(beats - ranking.auc, loses_to - ranking.auc),
             average_precision=table(precision - ranking.average_precision + raises, -lowers),
             ks=table(side * (is_above - recall[widest]), side * (fallout[widest] - is_above)),
             balanced=balanced,
+            statistics=statistics,
             exact_auc=float(np.nan_to_num(ranking.auc)),
             class_scale=scale,
         )

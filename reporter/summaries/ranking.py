@@ -1,7 +1,7 @@
 """All that depends on the order of one score column, from a single walk down its tally."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,6 +14,31 @@ RECALL_MARKS = np.arange(1, 100) / 100
 
 
 @dataclass(frozen=True)
+class Cells:
+    """A run of scores from the highest down: the weights in each, those down to and including it, and those of all."""
+
+    positive: Array
+    negative: Array
+    tp: Array
+    fp: Array
+    positives: float
+    negatives: float
+
+    @classmethod
+    def whole(cls, positive: Array, negative: Array) -> "Cells":
+        return cls(positive, negative, np.cumsum(positive), np.cumsum(negative), positive.sum(), negative.sum())
+
+
+@dataclass(frozen=True)
+class RankStatistic:
+    """A metric that is a sum over the scores."""
+
+    total: Callable[[Cells], float]
+    # Per cell, for a positive and for a negative row. The metric's error is the sum of the two classes' means of it.
+    influence: Callable[[Cells], tuple[Array, Array]]
+
+
+@dataclass(frozen=True)
 class ScoreColumn:
     """One model's scores for one class, and what must be known before they are walked."""
 
@@ -22,6 +47,9 @@ class ScoreColumn:
     code: int
     class_weights: Array
     is_binary: bool
+    statistics: Mapping[str, RankStatistic] = field(default_factory=dict)
+    # For a Lorenz curve, each row is a negative, and a positive by its amount over this mean.
+    mean_amount: float | None = None
 
     @property
     def positives(self) -> float:
@@ -43,8 +71,12 @@ class ScoreColumn:
         balancing = self.balancing
         for rows, score in sorted_pieces(batch.scores[self.model][self.column]):
             actual = batch.actual.take(rows)
-            positive = (actual == self.code).astype(float)
-            weights = [positive, 1 - positive] + ([] if self.is_binary else [balancing.take(actual)])
+            if self.mean_amount:
+                positive = actual / self.mean_amount
+                weights = [positive, np.ones(len(rows))]
+            else:
+                positive = (actual == self.code).astype(float)
+                weights = [positive, 1 - positive] + ([] if self.is_binary else [balancing.take(actual)])
             if batch.weight is not None:
                 weight = batch.weight.take(rows)
                 weights = [row * weight for row in weights]
@@ -61,6 +93,7 @@ class Ranking:
     coarse: Tally  # a few hundred cells with exact ends; the last row of weights is Σ weight × score
     isotonic: Tally  # the blocks of the isotonic regression, which are the edges of the ROC curve's hull
     auc_error: float  # the most that a coarsened tally can have moved the AUC
+    statistics: dict[str, float]
 
 
 def placements(tally: Tally, tp: Array, fp: Array, column: ScoreColumn) -> tuple[Array, Array]:
@@ -80,6 +113,7 @@ class Walk:
         self.column = column
         self._tp = self._fp = self._wins = self._balanced_wins = self._balanced = 0.0
         self._precision = self._gap = self._mixed = 0.0
+        self._statistics = dict.fromkeys(column.statistics, 0.0 if column.positives and column.negatives else np.nan)
         self._coarse: list[Tally] = []
         self._blocks: list[Tally] = []
 
@@ -99,9 +133,12 @@ class Walk:
         self._gap = max(self._gap, float(gap.max()), -float(gap.min()))
         if tally.dropped_bits:
             self._mixed += _dot(positive * (tally.top > tally.score), negative) / 2
+        for key, statistic in self.column.statistics.items() if self.column.positives and self.column.negatives else ():
+            cells = Cells(positive, negative, tp, fp, self.column.positives, self.column.negatives)
+            self._statistics[key] += statistic.total(cells)
         if self.column.is_binary:
             self._blocks.append(isotonic(tally))
-        else:
+        elif not self.column.mean_amount:
             self._balanced_wins += _dot(tally.weights[2], above)
             self._balanced += float(tally.weights[2].sum())
         with_scores = Tally(tally.score, tally.top, [*tally.weights, (positive + negative) * tally.score])
@@ -124,8 +161,9 @@ class Walk:
             average_precision=min(self._precision / self._tp if pairs > 0 else np.nan, 1),
             ks=min(self._gap / pairs, 1),
             coarse=coarse,
-            isotonic=isotonic(Tally.joined(self._blocks) if self._blocks else coarse),
+            isotonic=coarse if self.column.mean_amount else isotonic(Tally.joined(self._blocks or [coarse])),
             auc_error=self._mixed / pairs if self._mixed else 0.0,
+            statistics=self._statistics,
         )
 
 

@@ -1,5 +1,6 @@
-"""The two passes over a regression's rows: find the means and ranges, then gather the sums around them."""
+"""The passes over a regression's rows: find the means and ranges, then gather the sums around them."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,12 +13,15 @@ from reporter.summaries.batch import Array, Batch, Scope, Setup
 from reporter.summaries.bins import round_range
 from reporter.summaries.census import Census
 from reporter.summaries.groups import Dealing, Groups, RowLosses
+from reporter.summaries.lorenz import amount_column, gini_influence
 from reporter.summaries.median import MedianSearch, histogram, quantiles
 from reporter.summaries.merging import Extent, Keyed
 from reporter.summaries.pictures import STRIPS, Frame, Picture, Strips, picture
+from reporter.summaries.ranking import Ranking, ScoreColumn
 from reporter.summaries.rows import Rows
+from reporter.summaries.series import SeriesScales, scaled_sums, series_totals
 from reporter.summaries.summary import Summary, every_scope
-from reporter.summaries.sums import Errors, Linearised, ModelSums, RowLoss, centred
+from reporter.summaries.sums import BoundsLoss, Errors, Linearised, Losses, ModelSums, RowLoss, centred
 from reporter.summaries.tally import Tally
 
 MOST_POINTS = 1_000
@@ -46,6 +50,18 @@ class _Outline:
     predicted: list[_Column]
     absolute_errors: list[Extent]
     histograms: list[Keyed]
+    series: Keyed | None
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What the metrics and the options ask of the sums."""
+
+    losses: Mapping[str, RowLoss]
+    bounds_losses: Mapping[str, tuple[float, BoundsLoss]]  # each with its interval's level
+    features: Sequence[int | None]
+    lorenz: bool  # even where the amounts are not skewed
+    points: bool
 
 
 @dataclass(frozen=True)
@@ -53,6 +69,8 @@ class _Sums:
     errors: list[dict[str, Any]]  # the arrays of `Errors`, per model and then for the baseline
     below_median: list[Array]
     near_median: list[Tally]
+    on_gini: list[Array]
+    of_bounds: list[dict[str, Array]]
     row_losses: dict[str, RowLosses]
     shapes: list[Array]
     pictures: list[Picture]
@@ -64,70 +82,89 @@ class NumberSummary(Summary):
     strips: Strips
     pictures: list[Picture]
     smallest_actual: float  # in absolute value
+    rankings: list[Ranking]  # per model, where there are Lorenz curves
+    series: SeriesScales | None
 
 
-def summarise_numbers(
-    rows: Rows, setup: Setup, losses: Mapping[str, RowLoss], features: Sequence[int | None], points: bool
-) -> dict[Scope, NumberSummary]:
+def summarise_numbers(rows: Rows, setup: Setup, wanted: Wanted) -> dict[Scope, NumberSummary]:
     stage("finding ranges")
     outlines: dict[Scope, _Outline] = rows.total(dict.fromkeys(every_scope(setup), partial(_outline, setup)))
     whole = outlines[None]
-    frame = _frame(whole, points)
+    frame = _frame(whole, wanted.points)
     least_error = min(float(quantiles(bins, np.array([0.5]))[0]) for bins in whole.histograms)
     unit = max(least_error, 1e-9 * (frame.high - frame.low))
     strips = Strips(Extent.merged([each.extent for each in whole.predicted]), unit)
+    has_lorenz = wanted.lorenz or (frame.unit is not None and not setup.has_many_series)
+    ranked = _ranked(rows, setup, outlines if has_lorenz and whole.actual.extent.low >= 0 else {})
 
     stage("summing errors")
-    dealings = {scope: Dealing.of(setup, each.census.rows, scope is None) for scope, each in outlines.items()}
-    searches = {
-        scope: [MedianSearch.of(bins, each.census.effective_rows) for bins in each.histograms]
-        for scope, each in outlines.items()
-    }
     jobs = {
-        scope: partial(
-            _sums,
+        scope: _Job(
             setup,
-            losses,
-            replace(outline, histograms=[]),
-            dealings[scope],
-            searches[scope],
-            frame,
+            wanted,
+            replace(outline, histograms=[], series=None),
+            Dealing.of(setup, outline.census.rows, scope is None),
+            [MedianSearch.of(bins, outline.census.effective_rows) for bins in outline.histograms],
+            ranked.get(scope, []),
+            SeriesScales(outline.series, setup.forecasts) if outline.series and setup.forecasts else None,
             strips,
-            not scope,
+            None if scope else frame,
         )
         for scope, outline in outlines.items()
     }
-    summaries = {}
-    for scope, sums in rows.total(jobs).items():
-        outline, weight = outlines[scope], sums.errors[0]["weight"]
-        models, bound = [], 0.0
-        for number, search in enumerate(searches[scope]):
-            median, off = search.finish(sums.near_median[number])
-            slope = search.slope(sums.near_median[number], median)
-            errors = Errors(
-                **sums.errors[number],
-                largest=outline.absolute_errors[number].high,
-                median=Linearised((median,), centred(-slope * sums.below_median[number], weight)),
-                rows=outline.census.rows,
-                features=features[number],
-            )
-            models.append(ModelSums(errors=errors))
-            bound = max(bound, off)
-        summaries[scope] = NumberSummary(
-            census=outline.census,
-            dealing=dealings[scope],
-            group_weight=weight,
-            models=models,
-            baseline=None if scope else ModelSums(errors=Errors(**sums.errors[-1])),
-            row_losses=sums.row_losses,
-            shapes=sums.shapes,
-            error_bound=bound,
-            frame=frame,
-            strips=strips,
-            pictures=sums.pictures,
-            smallest_actual=outline.absolute_actual.extent.low,
+    return {scope: _summary(jobs[scope], sums, frame) for scope, sums in rows.total(jobs).items()}
+
+
+def _ranked(
+    rows: Rows, setup: Setup, outlines: Mapping[Scope, _Outline]
+) -> dict[Scope, list[tuple[Ranking, ScoreColumn]]]:
+    columns = [
+        (scope, amount_column(model, outline.census.weight, mean))
+        for scope, outline in outlines.items()
+        if (mean := outline.actual.centre(outline.census)) > 1e-200
+        for model in range(len(setup.models))
+    ]
+    ranked = defaultdict(list)
+    for (scope, column), ranking in zip(columns, rows.rank(columns) if columns else [], strict=True):
+        ranked[scope].append((ranking, column))
+    return ranked
+
+
+def _summary(job: "_Job", sums: _Sums, frame: Frame) -> NumberSummary:
+    outline, weight, models, bound = job.outline, sums.errors[0]["weight"], [], 0.0
+    for number, search in enumerate(job.searches):
+        median, off = search.finish(sums.near_median[number])
+        slope, gini = search.slope(sums.near_median[number], median), None
+        if job.ranked:
+            gini = Linearised((2 * job.ranked[number][0].auc - 1,), centred(sums.on_gini[number], weight))
+        errors = Errors(
+            **sums.errors[number],
+            largest=outline.absolute_errors[number].high,
+            median=Linearised((median,), centred(-slope * sums.below_median[number], weight)),
+            rows=outline.census.rows,
+            features=job.wanted.features[number],
+            lorenz_gini=gini,
         )
-    return summaries
+        intervals = Losses(weight, sums.of_bounds[number]) if sums.of_bounds[number] else None
+        models.append(ModelSums(errors=errors, intervals=intervals))
+        bound = max(bound, off)
+    no_gini = Linearised((0.0,), np.zeros((len(weight), 1))) if job.ranked and not job.series else None
+    return NumberSummary(
+        census=outline.census,
+        dealing=job.dealing,
+        group_weight=weight,
+        models=models,
+        baseline=ModelSums(errors=Errors(**sums.errors[-1], lorenz_gini=no_gini)) if job.frame else None,
+        row_losses=sums.row_losses,
+        shapes=sums.shapes,
+        error_bound=bound,
+        frame=frame,
+        strips=job.strips,
+        pictures=sums.pictures,
+        smallest_actual=outline.absolute_actual.extent.low,
+        rankings=[ranking for ranking, _ in job.ranked],
+        series=job.series,
+    )
 
 
 def _frame(whole: _Outline, points: bool) -> Frame:
@@ -154,53 +191,81 @@ def _outline(setup: Setup, batch: Batch) -> _Outline:
         [_Column.of(predicted, batch) for (predicted,) in batch.scores],
         [Extent.of(each) for each in sizes],
         [histogram(each, batch.weight) for each in sizes],
+        series_totals(batch),
     )
 
 
-def _sums(
-    setup: Setup,
-    losses: Mapping[str, RowLoss],
-    outline: _Outline,
-    dealing: Dealing,
-    searches: list[MedianSearch],
-    frame: Frame,
-    strips: Strips,
-    is_whole: bool,
-    batch: Batch,
-) -> _Sums:
-    groups = Groups(batch, dealing)
-    batch, actual = groups.batch, groups.batch.actual
-    y = actual - outline.actual.centre(outline.census)
-    with np.errstate(over="ignore"):
-        inverse = 1 / actual if outline.absolute_actual.extent.low > 1e-200 else np.full(len(batch), np.nan)
-    shared = {"actual": actual, "absolute_actual": np.abs(actual), "y": y, "yy": y * y}
-    shared = {name: groups.sum(values) for name, values in shared.items()} | {"weight": groups.weight}
-    by_row: dict[str, dict[int, Array]] = {key: {} for key in losses}
+@dataclass(frozen=True)
+class _Job:
+    """The second pass over one scope's rows."""
+
+    setup: Setup
+    wanted: Wanted
+    outline: _Outline
+    dealing: Dealing
+    searches: list[MedianSearch]
+    ranked: list[tuple[Ranking, ScoreColumn]]
+    series: SeriesScales | None
+    strips: Strips
+    frame: Frame | None  # only for the whole data, which has charts and a baseline
 
     @np.errstate(all="ignore")
-    def error_sums(number: int, predicted: Array, error: Array, p: Array) -> dict[str, Any]:
-        for key, loss in losses.items():
-            by_row[key][number] = loss(actual, predicted)
-        rows = {"p": p, "pp": p * p, "yp": y * p, "ee": np.square(y - p), "error": error, "relative": error * inverse}
-        totals = {key: groups.sum(each[number]) for key, each in by_row.items()}
-        # A loss is undefined outside its domain, and its squares must stay finite.
-        totals = {key: np.where(each < 1e150, each, np.nan) for key, each in totals.items()}
-        return shared | {name: groups.sum(values) for name, values in rows.items()} | {"losses": totals}
+    def __call__(self, batch: Batch) -> _Sums:
+        groups, outline = Groups(batch, self.dealing), self.outline
+        batch, actual, mean = groups.batch, groups.batch.actual, outline.actual.centre(outline.census)
+        y, factors = actual - mean, self.series.factors(batch) if self.series else {}
+        own_mean = self.series.means(batch) if self.series and self.setup.has_many_series else None
+        inverse = 1 / actual if outline.absolute_actual.extent.low > 1e-200 else np.full(len(batch), np.nan)
+        shared = {"actual": actual, "absolute_actual": np.abs(actual), "y": y, "yy": y * y}
+        shared |= {} if own_mean is None else {"within_series": np.square(actual - own_mean)}
+        shared = {name: groups.sum(values) for name, values in shared.items()} | {"weight": groups.weight}
+        by_row: dict[str, dict[int, Array]] = {key: {} for key in self.wanted.losses}
 
-    sums = _Sums([], [], [], {}, [], [])
-    actual_cell = frame.cell(actual)
-    for number, ((predicted,), search) in enumerate(zip(batch.scores, searches, strict=True)):
-        error, strip = actual - predicted, strips.of(predicted)
-        centre = outline.predicted[number].centre(outline.census)
-        sums.errors.append(error_sums(number, predicted, error, predicted - centre))
-        sums.below_median.append(groups.sum(by_row["mae"][number] <= search.rough))
-        sums.near_median.append(search.candidates(by_row["mae"][number], batch.weight))
-        sums.shapes.append(np.bincount(strip, batch.weight, STRIPS).astype(float))
-        if is_whole:
-            sums.pictures.append(picture(frame, batch, predicted, error, actual_cell, strip, sums.shapes[-1]))
-    with np.errstate(all="ignore"):
-        sums.row_losses.update({key: RowLosses.of(each, batch, setup) for key, each in by_row.items()})
-    if is_whole:
-        baseline = error_sums(-1, np.full(len(batch), outline.actual.centre(outline.census)), y, np.zeros(len(batch)))
-        sums.errors.append(baseline | {"error": 0 * baseline["error"]})  # the mean has no bias but for rounding
-    return sums
+        def error_sums(number: int, predicted: Array, error: Array, p: Array) -> dict[str, Any]:
+            for key, loss in self.wanted.losses.items():
+                by_row[key][number] = loss(actual, predicted)
+            rows = {
+                "p": p,
+                "pp": p * p,
+                "yp": y * p,
+                "ee": np.square(y - p),
+                "error": error,
+                "relative": error * inverse,
+            }
+            totals = {key: _if_finite(groups.sum(each[number])) for key, each in by_row.items()}
+            nested = {"losses": totals, "scaled": scaled_sums(factors, groups, by_row["mae"][number])}
+            return shared | {name: groups.sum(values) for name, values in rows.items()} | nested
+
+        sums = _Sums([], [], [], [], [], {}, [], [])
+        actual_cell = self.frame.cell(actual) if self.frame else None
+        for number, ((predicted,), search) in enumerate(zip(batch.scores, self.searches, strict=True)):
+            error, strip = actual - predicted, self.strips.of(predicted)
+            centre = outline.predicted[number].centre(outline.census)
+            sums.errors.append(error_sums(number, predicted, error, predicted - centre))
+            sums.below_median.append(groups.sum(by_row["mae"][number] <= search.rough))
+            sums.near_median.append(search.candidates(by_row["mae"][number], batch.weight))
+            sums.of_bounds.append(self._bounds_sums(groups, number))
+            sums.shapes.append(np.bincount(strip, batch.weight, STRIPS).astype(float))
+            if self.ranked:
+                sums.on_gini.append(groups.sum(gini_influence(*self.ranked[number], actual, predicted)))
+            if self.frame and actual_cell is not None:
+                sums.pictures.append(picture(self.frame, batch, predicted, error, actual_cell, strip, sums.shapes[-1]))
+        sums.row_losses.update({key: RowLosses.of(each, batch, self.setup) for key, each in by_row.items()})
+        if self.frame:
+            guess = np.full(len(batch), mean) if own_mean is None else own_mean
+            baseline = error_sums(-1, guess, actual - guess, guess - mean)
+            sums.errors.append(baseline | {"error": 0 * baseline["error"]})  # the mean has no bias but for rounding
+        return sums
+
+    def _bounds_sums(self, groups: Groups, number: int) -> dict[str, Array]:
+        batch, levels, sums = groups.batch, self.setup.models[number].levels, {}
+        for key, (level, loss) in self.wanted.bounds_losses.items():
+            if level in levels:
+                low, high = batch.bounds[number][2 * levels.index(level) :][:2]
+                sums[key] = groups.sum(loss(batch.actual, low, high))
+        return sums
+
+
+def _if_finite(totals: Array) -> Array:
+    """A loss is undefined outside its domain, and its squares must stay finite."""
+    return np.where(np.abs(totals) < 1e150, totals, np.nan)

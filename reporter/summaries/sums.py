@@ -5,7 +5,7 @@ Every array has a leading axis. In a summary it runs over groups of rows; in a m
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass, replace
+from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 from reporter.summaries.batch import Array
 
 RowLoss = Callable[[Any, Any], Array]  # from the true values and the predictions to each row's loss
+BoundsLoss = Callable[[Array, Array, Array], Array]  # the same, from the true values and an interval's two ends
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Ranks:
     average_precision: Linearised
     ks: Linearised
     auc_balanced: Linearised | None  # against the other classes weighted equally
+    statistics: dict[str, Linearised]  # those that were asked for, by key
 
     def of(self, statistic: Linearised) -> Array:
         """Undefined in a resample that lacks the positives or the negatives, as the exact statistic would be."""
@@ -106,6 +108,11 @@ class Errors:
     median: Linearised | None = None
     rows: int = 0
     features: int | None = None
+    lorenz_gini: Linearised | None = None
+    # With series: per metric, a column of the scaled errors and one of the series' shares; and the squares around
+    # each series' own mean.
+    scaled: dict[str, Array] = field(default_factory=dict)
+    within_series: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -115,6 +122,7 @@ class ModelSums:
     losses: Losses | None = None
     calibration: Calibration | None = None
     errors: Errors | None = None
+    intervals: Losses | None = None
 
 
 def map_arrays(change: Callable[[Array], Array], sums: Any) -> Any:
@@ -132,7 +140,7 @@ def arrays_in(sums: Any) -> list[Array]:
     if isinstance(sums, np.ndarray):
         return [sums]
     if isinstance(sums, dict):
-        return list(sums.values())
+        return [each for part in sums.values() for each in arrays_in(part)]
     return [each for name in getattr(sums, "__dataclass_fields__", ()) for each in arrays_in(getattr(sums, name))]
 
 

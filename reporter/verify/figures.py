@@ -22,13 +22,15 @@ OF_THE_FILE = ("name", "sha256")  # checked on their own
 def recompute(saved: Comparison, files: Sequence[tuple[Input, Path]]) -> Comparison:
     options = {name: value for name, value in saved.options.items() if name in ON_FIGURES}
     truth = next((file for each, file in files if each.is_truth), None)
+    history = next((file for each, file in files if each.is_history), None)
+    files = [(each, file) for each, file in files if not each.is_history]
     data = [(each.given_as, file) for each, file in files if not each.is_truth]
     if saved.version != VERSION:
         options |= _as_it_was_read(saved)
         models = [list(_models_of(each)) for each, _ in files if not each.is_truth]
         if not any(each.part for each in saved.inputs):
             data = [(own[0] if len(own) == 1 else name, file) for own, (name, file) in zip(models, data, strict=True)]
-    return Review(data, None, options | {"truth": truth, "lang": saved.lang}).compare()[0]
+    return Review(data, None, options | {"truth": truth, "history": history, "lang": saved.lang}).compare()[0]
 
 
 def _as_it_was_read(saved: Comparison) -> dict[str, Any]:

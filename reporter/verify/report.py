@@ -32,6 +32,8 @@ def verify_report(report: Path, files: list[Path], theme: str | None) -> list[Ch
         raise InputError(
             f"{report.name} was made on Spark, or from data frames or arrays, so it has no file hashes to check."
         )
+    if saved.own_metrics:
+        raise InputError(f"{report.name} was made with a loss function of its author's, so it cannot be recomputed.")
     if len(files) < len(inputs):  # a folder with a file per model
         files = [each for file in files for each in (model_files(file, Hints()) if file.is_dir() else []) or [file]]
     hashes = {file: fingerprint(file) for file in files}

@@ -1,39 +1,72 @@
 """What must hold for every metric."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import reporter
-from reporter.metrics import METRICS
+from reporter.metrics import METRICS, metric_named
+from reporter.metrics.declaration import PARAMETERISED
 from reporter.summaries import rows, tally
 from tests.data import TASKS, close, estimate, predictions, values, with_design
+
+ON_REQUEST = {
+    "binary": {"metric": ["auc", "recall_at_fpr@0.1", "precision_at_top@0.2", "partial_auc@0.3"], "cost": "1:4"},
+    "multiclass": {},
+    "regression": {
+        "metric": [
+            "rmse",
+            "poisson_deviance",
+            "gamma_deviance",
+            "tweedie_deviance@1.5",
+            "rmsle",
+            "pinball@0.9",
+            "lorenz_gini",
+        ],
+        "series": "unique_id",
+        "history": pd.DataFrame({"unique_id": np.arange(60) % 6, "ds": np.arange(60), "actual": np.arange(60) ** 1.5}),
+    },
+}
+
+
+def with_all(task, rows=400):
+    table = predictions(task, rows, decimals=2)
+    if task != "regression":
+        return table
+    return table.assign(unique_id=np.arange(rows) % 6, a_lo_80=table.a_pred - 1, a_hi_80=table.a_pred + 1)
+
+
+def compare(table, **options):
+    """With every metric that the task can have."""
+    task = "binary" if "a_prob" in table else "regression" if "a_pred" in table else "multiclass"
+    return reporter.compare(table, **(ON_REQUEST[task] | options))
 
 
 @pytest.fixture(params=TASKS)
 def table(request):
-    return predictions(request.param, 400, decimals=2)
+    return with_all(request.param)
 
 
 def test_these_tables_have_every_metric():
-    results = [reporter.compare(predictions(task), features=2 if task == "regression" else None) for task in TASKS]
-    assert {key for result in results for key in result.metrics.metric} == set(METRICS)
+    results = [compare(with_all(task), features=2 if task == "regression" else None) for task in TASKS]
+    assert {key.partition("@")[0] for result in results for key in result.metrics.metric} == {*METRICS, *PARAMETERISED}
 
 
 def test_row_order(table):
-    assert values(reporter.compare(table.sample(frac=1, random_state=0))) == close(values(reporter.compare(table)))
+    assert values(compare(table.sample(frac=1, random_state=0))) == close(values(compare(table)))
 
 
 def test_a_weight_of_two_is_a_repeated_row(table):
     weight = np.arange(len(table)) % 4
     repeated = table.loc[table.index.repeat(weight)].reset_index(drop=True)
-    assert values(reporter.compare(table, weight=weight)) == close(values(reporter.compare(repeated)))
+    assert values(compare(table, weight=weight)) == close(values(compare(repeated)))
 
 
 def test_merged_batches_are_the_whole(table, monkeypatch):
-    whole = reporter.compare(table)
+    whole = compare(table)
     monkeypatch.setattr(rows, "BATCH_ROWS", 7)
     monkeypatch.setattr(tally, "PIECE", 11)
-    merged = reporter.compare(table)
+    merged = compare(table)
     assert values(merged) == close(values(whole))
     assert merged.confusion.equals(whole.confusion)
     assert merged.thresholds.equals(whole.thresholds)
@@ -41,8 +74,8 @@ def test_merged_batches_are_the_whole(table, monkeypatch):
 
 def test_a_level_is_its_rows_alone(table):
     region = with_design(table).region
-    found = values(reporter.compare(table, segment=region))
-    alone = values(reporter.compare(table[region == "west"]))
+    found = values(compare(table, segment=region))
+    alone = values(compare(table[region == "west"]))
     in_level = {(*key[:3], None): value for key, value in found.items() if key[3] == "west"}
     assert in_level == close({key: value for key, value in alone.items() if key[2] is None})
 
@@ -70,10 +103,10 @@ def test_intervals_hold_their_value_and_stay_in_range(table):
     table = with_design(table)
     for size, options in [(12, {}), (400, {"weight": "w", "cluster": "shop", "segment": "region", "time": "tick"})]:
         data = table[:size] if options else table[:size].drop(columns=["w", "shop", "region", "tick"])
-        found = [row for row in reporter.compare(data, **options).comparison.metrics if row.low is not None]
+        found = [row for row in compare(data, **options).comparison.metrics if row.low is not None]
         assert len(found) > 20
         for row in found:
-            floor, ceiling = METRICS[row.metric].bounds
+            floor, ceiling = metric_named(row.metric).bounds
             ceiling = 1 if row.metric == "brier" and "a_prob" in data else ceiling
             assert floor <= row.low <= row.value <= row.high <= ceiling
 

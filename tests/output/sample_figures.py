@@ -83,6 +83,7 @@ def of_labels(y, flagged):
         "Specificity": tn / (tn + fp),
         "NPV": tn / max(tn + fn, 1),
         "F1": 2 * tp / (2 * tp + fp + fn),
+        "Cost per row": (fp + 5 * fn) / len(y),
         "Flagged": (tp + fp) / len(y),
     }
 

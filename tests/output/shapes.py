@@ -43,6 +43,12 @@ SHAPES = {
         [SAMPLES / f"jobs/{m}.csv" for m in ("logistic", "forest", "boosted")], truth=SAMPLES / "jobs/truth.csv"
     ),
     "japanese": lambda: reporter.compare(config=SAMPLES / "churn.toml", lang="ja", title="解約予測モデルの比較"),
+    "medical claims": lambda: reporter.compare(
+        SAMPLES / "claims.csv", weight="exposure", metric="tweedie_deviance@1.5", champion="age_and_sex"
+    ),
+    "visits": lambda: reporter.compare(
+        SAMPLES / "visits/forecasts.csv", history=SAMPLES / "visits/history.csv", season=4
+    ),
     "themed": lambda: reporter.compare(SAMPLES / "churn.csv", theme=SAMPLES / "theme", paper="letter"),
     "one model": lambda: named("binary", ["only"]),
     "eight long names": lambda: named("binary", [f"{LONG}{n}" for n in range(8)], margin=0.01, paper="letter"),

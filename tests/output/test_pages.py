@@ -21,14 +21,20 @@ from tests.output.shapes import shape
 NAMES = ("churn", "houses", "jobs")
 REFERENCE = {"churn": "logistic", "houses": "boosted", "jobs": "forest"}
 HEADLINE = {
-    "churn": ["AUC", "Average precision", "Log loss", "Brier score", "Accuracy", "F1"],
+    "churn": ["AUC", "Average precision", "Log loss", "Brier score", "Accuracy", "F1", "Cost per row"],
     "houses": ["RMSE", "MAE", "MAPE (%)", "R²", "Correlation"],
     "jobs": ["Accuracy", "Balanced accuracy", "F1", "AUC", "Log loss", "Brier score"],
 }
 LOSSES = {"Log loss", "Brier score", "Miscalibration", "RMSE", "MSE", "MAE", "MAPE (%)", "WAPE (%)"}
-LOSSES |= {"Largest error", "Median error"}
+LOSSES |= {"Largest error", "Median error", "Cost per row"}
 IDEAL = {"Calibration slope": 1, "Calibration intercept": 0, "Mean error": 0, "MPE (%)": 0, "WPE (%)": 0}
-KEYS = {"Brier score": "brier", "R²": "r2", "Median error": "median_ae", "Largest error": "max_error"}
+KEYS = {
+    "Cost per row": "cost",
+    "Brier score": "brier",
+    "R²": "r2",
+    "Median error": "median_ae",
+    "Largest error": "max_error",
+}
 KEYS |= {"Weighted F1": "f1_weighted", "F1 of macro means": "f1_of_macro", "Hand-Till AUC": "auc_hand_till"}
 SEGMENTS = [("churn", "international_plan", "segment-1"), ("houses", "building", "segment-1")]
 SEGMENTS += [("houses", "year", "segment-2")]

@@ -200,9 +200,8 @@ def test_a_pipe():
 def test_date_spellings(form):
     table = predictions("regression", 120).assign(day=pd.date_range("2024-01-01", periods=120))
     result = reporter.compare(text(table.assign(day=table.day.dt.strftime(form))), time="day")
-    assert result.differences.p_value.tolist() == close(
-        reporter.compare(table, time="day").differences.p_value.tolist()
-    )
+    expected = reporter.compare(table, time="day").differences.p_value.dropna()
+    assert result.differences.p_value.dropna().tolist() == close(expected.tolist())
 
 
 @pytest.mark.parametrize("kind", [kind for kind in ("decimal32", "decimal64", "decimal128") if hasattr(pa, kind)])

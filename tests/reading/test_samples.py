@@ -59,7 +59,7 @@ def test_each_sample_has_its_figures_on_page_one():
     result.save("r.md")
     page = Path("r.md").read_text("utf-8")
     assert "Judged on: split = test" in page
-    assert f"| train | no | 400 | {value:.4f} |" in page
+    assert f"| train | no | 400 | {value:.3f} |" in page
 
 
 @pytest.mark.parametrize(

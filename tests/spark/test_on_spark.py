@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import reporter
+from benchmarks import measures
 from benchmarks.slices import table_of
 from tests.data import TASKS, close, codes, difference, predictions, values, with_design
 
@@ -144,3 +145,16 @@ def test_changes_fairness_and_slices_come_from_sums(spark, monkeypatch):
     assert result.slices["columns"].tolist() == local.slices["columns"].tolist() == [["f1", "f7"]]
     assert sampled and all(cells[name].null_count == len(cells[name]) for cells in sampled for name in ("f1", "f7"))
     assert "from Spark" in message(spark.createDataFrame(table), changes_out="c.csv")
+
+
+def test_forecasts_amounts_and_operating_points(spark):
+    random = np.random.default_rng(0)
+    for table, keys in [
+        (measures.forecasts(random, 600, 4), ["scaled_mae", "lorenz_gini"]),
+        (measures.events(random, 600, 0.2), measures.KEYS[:3]),
+    ]:
+        options = {"predicted": ["a", "b"], "metric": keys}
+        result, local = (
+            reporter.compare(data, **options) for data in (spark.createDataFrame(table).repartition(2), table)
+        )
+        assert values(result) == close(values(local))

@@ -26,6 +26,7 @@ def findings(facts: Facts) -> tuple[list[Notice], dict[str, bool]]:
         (rows.worse_in_a_segment, has_rivals, any(row.segment and row.test for row in result.differences)),
         (models.miscalibrated, is_binary, "brier" in keys),
         (models.biased, is_regression, True),
+        (models.narrow_intervals, any(key.startswith("coverage@") for key in keys), True),
         (rows.shifted, True, any(psi is not None for level in levels for psi in level.psi)),
         (models.ranking_changes, has_rivals, True),
     ]

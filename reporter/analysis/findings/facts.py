@@ -7,15 +7,21 @@ from reporter import figures
 from reporter.analysis.standings import Overall
 from reporter.comparison import Comparison, Estimate
 from reporter.inference.resampling import Resampling
+from reporter.metrics import Metric
 from reporter.wording import Phrase, enumeration, phrase
 
 
 @dataclass(frozen=True)
 class Facts:
     result: Comparison
+    metrics: Mapping[str, Metric]
     overall: Overall
     resampling: Resampling
     beats_baseline: Mapping[str, bool | None]
+
+    @property
+    def primary(self) -> Metric:
+        return self.metrics[self.result.verdict.metric]
 
     def where(self, key: str, holds: Callable[[float, float, float], bool]) -> list[Estimate]:
         """The models' estimates of a metric whose value, lower and upper end meet a condition."""

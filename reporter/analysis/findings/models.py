@@ -1,6 +1,7 @@
 """Findings about the models on the judged rows as a whole."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -52,7 +53,7 @@ def too_perfect(facts: Facts) -> Phrase | None:
 
 
 def no_skill(facts: Facts) -> Phrase | None:
-    metric = skill_metric(METRICS[facts.result.verdict.metric])
+    metric = skill_metric(facts.primary)
     reversed_ones = {row.model for row in backwards_models(facts.overall, facts.resampling)}
     failing = [model for model, beats in facts.beats_baseline.items() if beats is False and model not in reversed_ones]
     rows, baseline = [facts.overall[model, metric.key] for model in failing], facts.result.baseline.get(metric.key)
@@ -153,20 +154,37 @@ def biased(facts: Facts) -> Phrase | None:
     )
 
 
+def narrow_intervals(facts: Facts) -> Phrase | None:
+    faults = []
+    for key in (each for each in facts.metrics if each.startswith("coverage@")):
+        promised = facts.metrics[key].best
+        for row in facts.where(key, partial(_falls_short, promised)):
+            shares = {"covered": figures.percent(row.value, 0), "promised": figures.level(promised)}
+            faults.append(phrase("{model} ({covered} covered, {promised} promised)", model=row.model, **shares))
+    if not faults:
+        return None
+    return phrase("The prediction intervals are too narrow for {models}.", models=enumeration(faults, 3))
+
+
+def _falls_short(promised: float, value: float, _low: float, high: float) -> bool:
+    """Clearly, and by missing a tenth more rows than it should."""
+    return high < promised and 1 - value > 1.1 * (1 - promised)
+
+
 def ranking_changes(facts: Facts) -> Phrase | None:
     """Only where the other model's lead is significant, allowing for all the metrics and models that were tried."""
     result, leader = facts.result, facts.result.verdict.leader or ""
     alpha = (1 - result.confidence) / max(len(result.headline[1:]) * len(result.models[1:]), 1)
-    for key in result.headline[1:]:
-        other, own = leader_on(METRICS[key], result.models, facts.overall), facts.overall.get((leader, key))
+    for key in (each for each in result.headline[1:] if facts.metrics[each].direction):
+        other, own = leader_on(facts.metrics[key], result.models, facts.overall), facts.overall.get((leader, key))
         if not other or other == leader or own is None or own.value is None:
             continue
         pair = result.models.index(other), result.models.index(leader)
-        (tested,) = run_tests(facts.resampling, METRICS[key], [pair])
+        (tested,) = run_tests(facts.resampling, facts.metrics[key], [pair])
         if tested.can_decide and tested.deciding and tested.deciding.against_zero.p_value < alpha:
             return phrase(
                 "The leader depends on the metric: on {metric} it is {other} ({value}), not {leader} ({own}).",
-                metric=METRICS[key].title,
+                metric=facts.metrics[key].title,
                 other=other,
                 value=short(facts.overall[other, key].value),
                 leader=leader,

@@ -7,7 +7,6 @@ from reporter import figures
 from reporter.analysis.findings.facts import Facts, short
 from reporter.comparison import Level, level_words
 from reporter.errors import quoted
-from reporter.metrics import METRICS
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase, sentences
 
 FEW_OF_A_CLASS = 30
@@ -71,7 +70,7 @@ def tested_and_later(facts: Facts) -> tuple[Level | None, Level | None]:
 
 def _falls(facts: Facts, first: Level | None, second: Level | None) -> dict[str, str | Phrase]:
     """The samples share no rows, so a fall's interval combines those of its ends (Zou and Donner 2008)."""
-    result, metric, found = facts.result, METRICS[facts.result.verdict.metric], []
+    result, metric, found = facts.result, facts.primary, []
     if first is None or second is None or result.samples is None:
         return {}
     own = {
@@ -94,7 +93,7 @@ def _falls(facts: Facts, first: Level | None, second: Level | None) -> dict[str,
 def worse_in_a_slice(facts: Facts) -> Phrase | None:
     if not facts.result.slices:
         return None
-    gravest, metric = facts.result.slices[0], METRICS[facts.result.verdict.metric]
+    gravest, metric = facts.result.slices[0], facts.primary
     ahead, behind = gravest.model, gravest.reference
     if gravest.difference * metric.direction > 0:
         ahead, behind = behind, ahead
@@ -111,7 +110,7 @@ def worse_in_a_slice(facts: Facts) -> Phrase | None:
 
 def worse_in_a_segment(facts: Facts) -> Phrase | None:
     """It names every level in which one pair's order is turned round, and counts those of other pairs."""
-    result, metric = facts.result, METRICS[facts.result.verdict.metric]
+    result, metric = facts.result, facts.primary
     overall = [row for row in result.differences if not row.segment and row.metric == metric.key]
     lead = {row.model: metric.direction * (row.difference or 0) for row in overall}
     upsets = [

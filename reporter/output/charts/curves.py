@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import TypeVar
+
+import numpy as np
 
 from reporter.comparison import Curve, Reliability
 from reporter.output.charts.spec import (
@@ -13,6 +16,7 @@ from reporter.output.charts.spec import (
     Line,
     Mark,
     Panel,
+    Range,
     Values,
     from_zero,
     scale,
@@ -20,8 +24,14 @@ from reporter.output.charts.spec import (
 )
 from reporter.output.tables.measures import shown_classes
 from reporter.output.view import View
+from reporter.wording import enumeration
 
 LOW = 105  # the height of a plot that need not be square
+CUT_ALONG = {
+    "recall_at_fpr": "false_positive_rate",
+    "partial_auc": "false_positive_rate",
+    "precision_at_top": "flagged",
+}
 OfAClass = TypeVar("OfAClass", Curve, Reliability)
 
 
@@ -37,7 +47,7 @@ def _by_class(
     classes = view.result.classes
     groups = {each: own for each in classes if (own := [row for row in rows if row.class_name == each])}
     if view.result.positive is not None:
-        return Chart(name, title, caption, [panel_of(own) for own in groups.values()])
+        return _marked(view, Chart(name, title, caption, [panel_of(own) for own in groups.values()]))
     width = small_width_for(max(len(groups), 3))
     panels = [replace(panel_of(own), width=width, title=each, follows="") for each, own in groups.items()]
     notes = [shown_classes(view, len(panels))] if len(panels) < len(classes) else []
@@ -49,6 +59,28 @@ def _line(view: View, curve: Curve, x: Values, y: Values) -> Line:
     return Line(x, y, view.number_of[curve.model], along=along)
 
 
+def _chosen_points(view: View, curves: list[Curve], x: str, y: str) -> list[Mark]:
+    """Where each operating-point metric on page one, and the signed threshold behind a cost, lie on the curves."""
+    marks: list[Mark] = []
+    for key, curve in product(view.result.headline if view.result.positive is not None else (), curves):
+        name, _at, parameter = key.partition("@")
+        if name in CUT_ALONG:
+            along, at = getattr(curve, CUT_ALONG[name]), float(parameter)
+        elif key == view.primary == "cost" and (recall := view.estimate(curve.model, "recall")):
+            along, at = curve.recall, recall.value or 0
+        else:
+            continue
+        across, up = (float(np.interp(at, along, getattr(curve, side))) for side in (x, y))
+        marks.append(Range(up, across, (None, None), view.number_of[curve.model], is_open=True, tip=view.name(key)))
+    return marks
+
+
+def _marked(view: View, chart: Chart) -> Chart:
+    tips = [mark.tip for panel in chart.panels for mark in panel.marks if isinstance(mark, Range)]
+    rings = view._("Rings: {metrics}.", metrics=enumeration(list(dict.fromkeys(tips)))) if tips else ""
+    return replace(chart, caption=f"{chart.caption} {rings}".strip())
+
+
 def _diagonal(label: str) -> Line:
     return Line([0, 1], [0, 1], label=label, dashes=GUIDE)
 
@@ -58,6 +90,7 @@ def roc(view: View) -> Chart:
 
     def panel(curves: list[Curve]) -> Panel:
         marks: list[Mark] = [_line(view, each, each.false_positive_rate, each.recall) for each in curves]
+        marks += _chosen_points(view, curves, "false_positive_rate", "recall")
         x, y = from_zero(_("False positive rate")), from_zero(_("True positive rate"))
         return Panel(x, y, [_diagonal(_("chance")), *marks], follows="fpr recall")
 
@@ -69,6 +102,7 @@ def precision_recall(view: View) -> Chart:
 
     def panel(curves: list[Curve]) -> Panel:
         marks: list[Mark] = [_line(view, each, each.recall, each.precision) for each in curves]
+        marks += _chosen_points(view, curves, "recall", "precision")
         share = curves[0].precision[-1]
         # The first few rows can reach 1 by luck, and would flatten all the rest.
         top = max(p for each in curves for p, recall in zip(each.precision, each.recall, strict=True) if recall >= 0.05)
@@ -85,6 +119,7 @@ def gain(view: View) -> Chart:
 
     def panel(curves: list[Curve]) -> Panel:
         marks: list[Mark] = [_line(view, each, each.flagged, each.recall) for each in curves]
+        marks += _chosen_points(view, curves, "flagged", "recall")
         x = from_zero(_("Share of rows predicted positive"), is_percent=True)
         y = from_zero(_("Share of positives captured"), is_percent=True)
         return Panel(x, y, [_diagonal(_("chance")), *marks], HALF, LOW, follows="flagged recall")

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from reporter import figures
 from reporter.comparison import Difference, Estimate, Segment
-from reporter.metrics import METRICS
 from reporter.output.charts.spec import (
     FORTY,
     HALF,
@@ -51,7 +50,7 @@ def value_axis(view: View, marks: Sequence[Mark], is_difference: bool) -> Axis:
     if not is_difference:
         return around(name, values)
     label = _("Difference in {metric} (better →)", metric=name)
-    if METRICS[view.primary].direction < 0:
+    if view.metric(view.primary).direction < 0:
         label = _("Difference in {metric} (← better)", metric=name)
     return around(label, [*values, 0, *(side * (view.result.margin or 0) for side in (-1, 1))])
 

@@ -76,6 +76,8 @@ def _sheets(view: View) -> dict[str, Sheet]:
         _("What changed"): _records(result.changes),
         _("Swap sets"): _records(result.swaps, ["ranks"]),
         _("Concentration"): _records(result.concentrations),
+        _("Series won and lost"): _records(result.forecasting.records if result.forecasting else []),
+        _("Error by step ahead"): _records(result.forecasting.steps if result.forecasting else []),
         _("Slices"): _records(result.slices, ["columns", "phrase"]),
         _("Fairness"): _records(result.fairness),
         _("Input"): [("input", "item", "value"), *inputs],

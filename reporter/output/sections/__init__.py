@@ -7,10 +7,12 @@ from reporter.errors import InputError, listed
 from reporter.output.document import Document
 from reporter.output.sections import (
     account,
+    amounts,
     calibration,
     changes,
     fairness,
     fit,
+    forecasts,
     methods,
     segments,
     sign_off,
@@ -25,6 +27,8 @@ PAGE_ONE = "summary"
 SECTIONS = {
     "commentary": summary.commentary,
     "fit": fit.fit,
+    "lift": amounts.lift,
+    "forecasts": forecasts.forecasts,
     "tests": tests.tests,
     "changes": changes.changes,
     "slices": slices.slices,

@@ -9,7 +9,8 @@ from reporter.output.view import View
 def calibration(view: View) -> Section:
     _ = view._
     if view.result.task == "regression":
-        charts = [regression.residuals(view), regression.errors(view), regression.bias(view)]
+        charts = [regression.residuals(view), regression.errors(view)]
+        charts += [] if view.result.lorenz else [regression.bias(view)]  # else the deciles have shown it
         return section(_("Residuals and bias"), charts)
     if view.result.task == "multiclass":
         return section(_("Calibration"), [curves.reliability(view)])

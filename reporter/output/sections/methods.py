@@ -14,6 +14,8 @@ def methods(view: View) -> Section:
     baseline = _("A model with no skill, which predicts the mean for every row.")
     if result.classes:
         baseline = _("A model with no skill, which gives every row the class shares.")
+    if view.has_many_series:
+        baseline = _("Each series' own mean over these rows. It is known only in hindsight, so no model need beat it.")
     intervals = _(
         "They show how far a model's figure could move on other rows from the same source, not after retraining or "
         "drift. They come from a jackknife over groups of rows, on a scale that keeps them in range; shares get "

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from reporter import figures
 from reporter.comparison import Difference, Search
-from reporter.metrics import METRICS
 from reporter.output.charts.differences import range_of, value_axis, zero_and_margin
 from reporter.output.charts.spec import PAGE, Chart, Panel, rows_of
 from reporter.output.document import Block, Section, Text, section
@@ -67,7 +66,7 @@ def _differences(view: View) -> list[Difference]:
             each.model, each.reference, view.primary, None, each.text, each.difference, each.low, each.high
         )
         rows.append(
-            replace(row, outcome="better" if each.difference * METRICS[view.primary].direction > 0 else "worse")
+            replace(row, outcome="better" if each.difference * view.metric(view.primary).direction > 0 else "worse")
         )
     return rows
 

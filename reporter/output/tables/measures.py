@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reporter.metrics import METRICS
 from reporter.output.tables.table import Cell, Column, Row, Table, estimate_cells, text
 from reporter.output.view import MOST_SAMPLES, View
 
@@ -18,10 +17,12 @@ def _by_model(view: View, title: str, caption: str, headings: Sequence[Heading],
     for name, key, class_name in headings:
         rows = [view.estimate(model, key, class_name) for model in result.models]
         baseline = None if class_name else result.baseline.get(key)
-        columns.append(estimate_cells(rows, [baseline], intervals=not as_alteryx, all_digits=as_alteryx))
+        columns.append(
+            estimate_cells(view.metric(key), rows, [baseline], intervals=not as_alteryx, all_digits=as_alteryx)
+        )
         if reason := next((row.reason for row in rows if row and row.reason), None):
             undefined[name] = reason
-    labels = [*(text(name, number) for number, name in enumerate(result.models)), text(_("No-skill baseline"))]
+    labels = [*(text(name, number) for number, name in enumerate(result.models)), text(view.baseline_name)]
     lines = [
         Row([label, *cells], label.model, is_muted=label.model is None)
         for label, *cells in zip(labels, *columns, strict=True)
@@ -46,7 +47,7 @@ def headline(view: View) -> Table:
     _ = view._
     caption = _("{level} intervals are in brackets. The best model in each column is bold.", level=view.level)
     table = _by_model(view, _("Headline metrics"), caption, _named(view, view.result.headline))
-    arrows = ["\xa0↑" if METRICS[key].direction > 0 else "\xa0↓" for key in view.result.headline]
+    arrows = [{1: "\xa0↑", -1: "\xa0↓", 0: ""}[view.metric(key).direction] for key in view.result.headline]
     columns = [head.name + arrow for head, arrow in zip(table.heads, ["", *arrows], strict=True)]
     return replace(table, columns=columns, kind="headline", notes=[*view.rules(), *table.notes])
 
@@ -59,7 +60,7 @@ def by_sample(view: View) -> Table | None:
     rows = []
     for level in (each for each in samples.levels if each in levels):
         values = [view.estimate(model, view.primary, None, samples.column, level.name) for model in result.models]
-        cells = estimate_cells(values, intervals=False)
+        cells = estimate_cells(view.metric(view.primary), values, intervals=False)
         cells = cells if level.is_judged else [replace(cell, tone=None) for cell in cells]
         labels = [
             text(view.level_name(level.name)),
@@ -117,11 +118,8 @@ def shown_classes(view: View, shown: int, with_worst: bool = False) -> str:
 def further(view: View) -> Table:
     """The metrics that neither page one nor the calibration table shows."""
     _, left_out = view._, ["mpe", "mape"] if _has_zero_actual(view) else []
-    keys = [
-        key
-        for key, metric in METRICS.items()
-        if key not in (*view.result.headline, *left_out) and metric.family != "calibration"
-    ]
+    keys = [key for key in view.keys if key not in (*view.result.headline, *left_out)]
+    keys = [key for key in keys if view.metric(key).family not in ("calibration", "intervals")]
     caption = _("The metrics that page one leaves out, with {level} intervals.", level=view.level)
     return _by_model(view, _("Further metrics"), caption, _named(view, keys))
 
@@ -137,6 +135,15 @@ def calibration(view: View) -> Table | None:
     return _by_model(view, _("Calibration and the parts of the Brier score"), caption, _named(view, keys))
 
 
+def prediction_intervals(view: View) -> Table:
+    _, keys = view._, [key for key in view.keys if view.metric(key).family == "intervals"]
+    caption = _(
+        "The coverage should be near the promised level. The score weighs width against misses; lower is better."
+    )
+    table = _by_model(view, _("Prediction intervals"), caption, _named(view, keys))
+    return replace(table, rows=[row for row in table.rows if any(cell.value is not None for cell in row.cells)])
+
+
 def per_class(view: View) -> Table | None:
     _, result = view._, view.result
     if result.task != "multiclass":
@@ -144,7 +151,10 @@ def per_class(view: View) -> Table | None:
     keys = [key for key in ("precision", "recall", "f1", "auc", "average_precision") if key in view.keys]
     classes, rows = view.notable_classes(max(3, MOST_CLASS_ROWS // len(result.models))), []
     for name in classes:
-        columns = [estimate_cells([view.estimate(model, key, name) for model in result.models]) for key in keys]
+        columns = [
+            estimate_cells(view.metric(key), [view.estimate(model, key, name) for model in result.models])
+            for key in keys
+        ]
         for number, (model, *cells) in enumerate(zip(result.models, *columns, strict=True)):
             rows.append(
                 Row([text("" if number else name), text(model, number), *cells], number, starts_group=not number)
@@ -164,19 +174,11 @@ def per_class(view: View) -> Table | None:
 
 def glossary(view: View) -> Table:
     _, rows = view._, []
-    for key, metric in METRICS.items():
-        if key in view.keys:
-            best = {1: _("higher"), -1: _("lower")}.get(metric.direction) or _("near {value}", value=f"{metric.best:g}")
-            rows.append(
-                Row(
-                    [
-                        text(view.name(key)),
-                        Cell(_.tell(metric.formula), kind="formula"),
-                        text(best),
-                        text(_.tell(metric.about)),
-                    ]
-                )
-            )
+    for key in view.keys:
+        metric = view.metric(key)
+        best = {1: _("higher"), -1: _("lower")}.get(metric.direction) or _("near {value}", value=f"{metric.best:g}")
+        formula = Cell(_.tell(metric.formula), kind="formula")
+        rows.append(Row([text(view.name(key)), formula, text(best), text(_.tell(metric.about))]))
     caption = _("y is the actual value, p the prediction, e = y − p, and n the number of rows.")
     if view.result.classes:
         caption = _(

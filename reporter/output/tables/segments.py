@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from reporter import figures
 from reporter.comparison import Backtest, Difference, Level, Segment
-from reporter.metrics import METRICS
 from reporter.output.tables.differences import SIGNS
 from reporter.output.tables.measures import model_columns
 from reporter.output.tables.scores import rate_decimals
@@ -37,7 +36,7 @@ def levels_note(view: View, shown: int, segment: Segment) -> str:
 
 
 def is_handicapped(view: View, segment: Segment) -> bool:
-    return segment.cut_from is not None and METRICS[view.primary].family == "ranks"
+    return segment.cut_from is not None and view.metric(view.primary).family == "ranks"
 
 
 def _clears_zero(row: Difference) -> bool:
@@ -58,7 +57,11 @@ def metric_by_level(view: View, segment: Segment) -> Table:
         values = [view.estimate(model, view.primary, None, segment.column, level.name) for model in result.models]
         size = Cell(f"{level.rows:,}", level.rows, _("too few to judge") if level.too_small else "")
         own_gaps = [gaps.get((level.name, model), Cell("")) for model in challengers]
-        rows.append(Row([text(view.level_name(level.name)), size, *estimate_cells(values), *own_gaps]))
+        rows.append(
+            Row(
+                [text(view.level_name(level.name)), size, *estimate_cells(view.metric(view.primary), values), *own_gaps]
+            )
+        )
     against = _("Difference from {reference}", reference=result.reference or "")
     columns = [*model_columns(view, view.name(view.primary)), *model_columns(view, against, challengers)]
     caption = _("With {level} intervals.", level=view.level)

@@ -10,7 +10,7 @@ from typing import Literal
 
 from reporter import figures
 from reporter.comparison import Difference, Estimate, Outcome
-from reporter.metrics import METRICS
+from reporter.metrics import Metric
 from reporter.output.charts.spec import PAGE
 
 Tone = Literal["best", "notable"] | Outcome
@@ -149,6 +149,7 @@ def supported_decimals(intervals: Iterable[tuple[float | None, float | None]], m
 
 
 def estimate_cells(
+    metric: Metric,
     rows: Sequence[Estimate | None],
     extra: Sequence[float | None] = (),
     intervals: bool = True,
@@ -156,15 +157,14 @@ def estimate_cells(
 ) -> list[Cell]:
     """One metric for several models with the best marked, then `extra` values such as the baseline's."""
     values = [row.value if row else None for row in rows]
-    metric = next((METRICS[row.metric] for row in rows if row), None)
     # One wild model must not take the decimals from the rest.
     sizes = sorted(abs(value) for value in values if value)
     decimals = figures.decimals_for([statistics.median_low(sizes)] if sizes else extra)
-    if metric and metric.bounds[1] <= 2 and (metric.direction > 0 or not sizes or sizes[-1] > 1e-2):
+    if metric.bounds[1] <= 2 and (metric.direction > 0 or not sizes or sizes[-1] > 1e-2):
         decimals = 4
     if not all_digits:
         decimals = supported_decimals([(row.low, row.high) for row in rows if row], decimals)
-    merits = [metric.merit(value) if metric and value is not None else None for value in values]
+    merits = [metric.merit(value) if value is not None else None for value in values]
     rivals = [merit for merit in merits if merit is not None]
     best = max(rivals) if len(set(rivals)) > 1 else None
     cells = [

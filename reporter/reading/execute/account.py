@@ -92,6 +92,9 @@ def role_words(each: Assignment) -> Phrase:
         Role.RUN: phrase("run"),
         Role.CLUSTER: phrase("cluster"),
         Role.TIME: phrase("time") if each.basis == Basis.OPTION else phrase("time, checked for serial correlation"),
+        Role.SERIES: phrase("series"),
+        Role.ORIGIN: phrase("origin of the forecast"),
+        Role.BOUND: phrase("end of a prediction interval"),
         Role.FILTER: phrase("filter"),
         Role.UNUSED: phrase("unused"),
     }[each.role]

@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from reporter import limits
 from reporter.errors import InputError, quoted
 from reporter.parallel import in_threads
-from reporter.reading.plan import Assignment, Basis, Binning, Levels, Plan, Reading, Role
+from reporter.reading.execute.forecasts import Timeline
+from reporter.reading.plan import Assignment, Basis, Binning, Levels, Plan, Reading, Role, Time
 from reporter.reading.table import cells
 from reporter.reading.table.base import LINE, joined_name
 from reporter.reading.table.cells import Column
@@ -61,14 +62,19 @@ class Decoder:
     plan: Plan
     sources: list[SourceFacts]
     cluster_ids: list[list[str] | None]  # per column; None where there are so many that they are hashed
+    timeline: Timeline | None
 
     def columns_of(self, source: int) -> list[str]:
         plan = self.plan
         own = [*plan.having(Role.ACTUAL), *plan.having(Role.WEIGHT)[:1], *plan.distinct(Role.CLUSTER)]
-        own += plan.having(Role.COUNT)[:1]
-        own += [each.of for each in (*plan.levels, *plan.seen, *plan.fit_levels, *plan.binnings, plan.time) if each]
+        own += [*plan.having(Role.COUNT)[:1], *plan.having(Role.SERIES)[:1]]
+        own += [
+            each.of
+            for each in (*plan.levels, *plan.seen, *plan.fit_levels, *plan.binnings, plan.time, plan.origin)
+            if each
+        ]
         models = [each for each in plan.readings if each.source == source]
-        columns = [name for each in models for name in (*each.scores, each.label, each.rival) if name]
+        columns = [name for each in models for name in (*each.scores, each.label, each.rival, *each.bounds) if name]
         columns += [each.column for each in own if each.source == source]
         columns += [column for number, column in plan.listed or () if number == source]
         return list(dict.fromkeys([*columns, *(each.column for each in self.sources[source].conditions)]))
@@ -96,12 +102,15 @@ class Decoder:
         if count is not None:
             weight = count * (1.0 if weight is None else weight)
         keep = usable if weight is None else usable & (weight > 0)
-        step = rows.step(keep)
+        step = rows.step(self.plan.time, keep)
         levels = [rows.level(each, step) for each in self.plan.levels] + rows.fits()
         named = zip(self.plan.distinct(Role.CLUSTER), self.cluster_ids, strict=True)
         clusters = [rows.cluster(own, known, keep) for own, known in named]
         batch = Batch(actual, scores, labels, weight, clusters, step, levels, [None] * len(labels), is_judged, count)
         batch.features = list(in_threads(rows.bins, self.plan.binnings))
+        batch.bounds = [[rows.numbers((each.source, name)) for name in each.bounds] for each in self.plan.readings]
+        if self.timeline:
+            rows.place_forecasts(batch, self.timeline, keep)
 
         def counted(present: Array | None, filtered: int) -> RowCounts:
             every = np.ones(len(keep), bool) if present is None else present
@@ -270,8 +279,21 @@ class _JoinedRows:
             return (cells.hashed(distinct) % CLUSTER_HASHES).astype(np.int16)[rows]
         return pc.index_in(distinct, pa.array(known, distinct.type)).fill_null(0).to_numpy().astype(np.int16)[rows]
 
-    def step(self, keep: Array) -> Array | None:
-        if (time := self.plan.time) is None:
+    def place_forecasts(self, batch: Batch, timeline: Timeline, keep: Array) -> None:
+        batch.series, batch.moment = np.zeros(len(batch), np.int32), batch.step
+        for own in self.plan.having(Role.SERIES)[:1]:
+            distinct, rows = cells.coded(self.column(_place(own)), cells.ids)
+            known = pa.array(timeline.forecasts.names, distinct.type)
+            batch.series = pc.index_in(distinct, known).fill_null(0).to_numpy()[rows]
+        origin = self.step(self.plan.origin, keep)
+        if self.plan.origin and self.plan.time and batch.step is not None:
+            passed = np.searchsorted(self.plan.time.steps, self.plan.origin.steps, "right").astype(np.int32)
+            batch.ahead = batch.step + 1 - passed[origin]
+        if timeline.period_of_origin is not None:
+            batch.step = timeline.period_of_origin.astype(np.int32)[origin]
+
+    def step(self, time: Time | None, keep: Array) -> Array | None:
+        if time is None:
             return None
         times = time.format.read(self.column(_place(time.of)))
         is_known = np.isfinite(times)

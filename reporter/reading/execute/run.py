@@ -1,7 +1,7 @@
 """From a plan with no open question to the rows that the summaries use."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import pyarrow as pa
@@ -12,12 +12,15 @@ from reporter.errors import InputError
 from reporter.options import Options
 from reporter.reading.execute.account import account_of, check_attrition
 from reporter.reading.execute.decode import Decoder, SourceFacts
+from reporter.reading.execute.forecasts import Timeline, timeline
 from reporter.reading.plan import Basis, Plan, Role
 from reporter.reading.sources import Source
 from reporter.reading.table import cells
 from reporter.reading.table.base import Table
 from reporter.summaries.batch import ENOUGH_CLUSTERS, Cluster, Setup, Split
 from reporter.summaries.rows import Rows
+
+FEWEST_SERIES = 5
 
 
 @dataclass(frozen=True)
@@ -31,21 +34,24 @@ class Predictions:
     ids: dict[str, cells.Column] | None
 
 
-def execute(plan: Plan, sources: list[Source], options: Options) -> Predictions:
+def execute(plan: Plan, sources: list[Source], options: Options, history: Table | None = None) -> Predictions:
     plan.check_answered()
     cluster_ids = [_ids(sources[each.source].table, each.column) for each in plan.distinct(Role.CLUSTER)]
     setup, tables = _setup(plan, cluster_ids, options), [source.table for source in sources]
+    if placed := timeline(plan, sources, options, history):
+        setup = _of_forecasts(setup, placed, options)
     facts = [
         SourceFacts(origin.name, origin.unit, origin.first_line, origin.decimal, source.conditions)
         for source in sources
         for origin in [source.table.origin]
     ]
-    decoder = Decoder(plan, facts, cluster_ids)
+    decoder = Decoder(plan, facts, cluster_ids, placed)
     joined = tables[0].join(tables, [decoder.columns_of(number) for number in range(len(tables))], plan.keys)
     rows, attrition = joined.decode(decoder)
 
     remarks = {repr(words): Notice.of("file", words) for table in tables for words in table.origin.remarks}
     notices = [*remarks.values(), *plan.notices, *check_attrition(attrition, plan, sources, options)]
+    notices += placed.notices if placed else []
     rules = [
         Rule(each.model.name, each.model.score_kind, each.rule, *(each.threshold or ()))
         for each in plan.readings
@@ -53,7 +59,8 @@ def execute(plan: Plan, sources: list[Source], options: Options) -> Predictions:
     ]
 
     def inputs() -> list[Input]:
-        return [account_of(plan, n, source, attrition.by_source[n]) for n, source in enumerate(sources)]
+        accounts = [account_of(plan, n, source, attrition.by_source[n]) for n, source in enumerate(sources)]
+        return [*accounts, placed.history] if placed and placed.history else accounts
 
     return Predictions(setup, rows, plan.actual.column, rules, notices, inputs, attrition.ids)
 
@@ -89,6 +96,20 @@ def _setup(plan: Plan, cluster_ids: list[list[str] | None], options: Options) ->
         features=tuple(each.feature for each in plan.binnings),
         skipped_features=plan.skipped_features,
     )
+
+
+def _of_forecasts(setup: Setup, placed: Timeline, options: Options) -> Setup:
+    """Series are sure to be clusters, unless they are too few to test on. Origins are the time that errors share."""
+    forecasts = placed.forecasts
+    is_sure = len(forecasts.names) >= FEWEST_SERIES
+    clusters = [
+        replace(c, is_guessed=False) if is_sure and c.column == forecasts.series_column else c for c in setup.clusters
+    ]
+    setup = replace(setup, forecasts=forecasts, clusters=tuple(clusters))
+    if placed.period_of_origin is not None:
+        steps = int(placed.period_of_origin[-1]) + 1
+        return replace(setup, time=forecasts.origin_column, time_is_guessed=False, steps=steps)
+    return replace(setup, time=None) if options.independent and not options.time else setup
 
 
 def _ids(table: Table, column: str) -> list[str] | None:

@@ -1,5 +1,7 @@
 """Which ids repeat, and so mark rows that are not independent."""
 
+from dataclasses import replace
+
 from reporter.options import Options
 from reporter.reading import names
 from reporter.reading.plan import Assignment, Plan, Role
@@ -18,6 +20,8 @@ def clusters(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """The coarsest id with enough values is the safest. A second one counts if it cuts across the first."""
     if options.cluster or options.independent:
         return plan
+    if series := plan.having(Role.SERIES)[:1]:
+        return plan.assign([replace(series[0], role=Role.CLUSTER, why=phrase("the errors of one series are alike"))])
     # Two values are a feature, such as a sex.
     counts = {place: count for place, count in repeating_ids(plan, sources, options).items() if count > 2}
     enough = sorted((place for place in counts if counts[place] >= ENOUGH_CLUSTERS), key=counts.__getitem__)

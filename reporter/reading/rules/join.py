@@ -178,7 +178,12 @@ def _is_doubtful(tables: list[Table], columns: tuple[str, ...]) -> bool:
 
 def _could_be_part(tables: list[Table], columns: tuple[str, ...], options: Options) -> bool:
     own = tables[0].sample(columns[0])
-    is_label = not own.is_numeric or names.is_resampling(columns[0]) or names.time_columns(columns[:1])
+    is_label = (
+        not own.is_numeric
+        or names.is_resampling(columns[0])
+        or names.time_columns(columns[:1])
+        or names.is_origin(columns[0])
+    )
     return bool(is_label) and "" not in own.texts and _overlap(tables[:2], columns[:2], options) > 0
 
 

@@ -98,6 +98,7 @@ def _by_record(plan: Plan, table: Table, number: int, actual: str | None, few: l
             each.column
             for each in plan.having(Role.SEGMENT, Role.SAMPLE, Role.FOLD, Role.RUN, Role.TIME, Role.ID, source=number)
         ]
+        roles += [c for c in varying if names.is_origin(c) or names.is_series(c)]
         known = [*roles, *(c for c in varying if _counts_off(c, block) or names.is_id(c) or names.time_columns([c]))]
         others = sorted((c for c in varying if c not in known), key=_names_models)
 

@@ -45,6 +45,8 @@ def named_columns(plan: Plan, sources: list[Source], options: Options) -> Plan:
         ("--count", Role.COUNT, [options.count]),
         ("--cluster", Role.CLUSTER, options.cluster),
         ("--time", Role.TIME, [options.time]),
+        ("--series", Role.SERIES, [options.series]),
+        ("--origin", Role.ORIGIN, [options.origin]),
         ("--sample", Role.SAMPLE, [options.sample]),
         ("--fold", Role.FOLD, [options.fold]),
         ("--run", Role.RUN, [options.run]),

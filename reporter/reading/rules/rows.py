@@ -64,11 +64,13 @@ def time(plan: Plan, sources: list[Source], options: Options) -> Plan:
                 phrase("There are so many different times that neighbouring ones were taken as one step."),
             )
         return replace(plan, time=Time(given, written, steps.score[::-1].copy()))
-    taken = {(each.source, each.column) for each in plan.having(Role.UNUSED, Role.ACTUAL, *OF_A_MODEL)}
-    for number, source in enumerate(() if options.independent else sources):
+    taken = {(each.source, each.column) for each in plan.having(Role.UNUSED, Role.ACTUAL, Role.ORIGIN, *OF_A_MODEL)}
+    are_forecasts = bool(plan.having(Role.SERIES, Role.ORIGIN) or options.history)
+    for number, source in enumerate(() if options.independent and not are_forecasts else sources):
         for column in names.time_columns(c for c in source.table.columns if (number, c) not in taken):
             guess = any_time_format(source.table, column)
-            if guess and len(steps := steps_of(source.table, column, guess, MOST_GUESSED_STEPS)) > 2:
+            most, fewest = (MOST_STEPS, 1) if are_forecasts else (MOST_GUESSED_STEPS, 3)
+            if guess and len(steps := steps_of(source.table, column, guess, most)) >= fewest:
                 own = Assignment(number, column, Role.TIME, phrase("its name says so"))
                 return replace(plan.assign([own]), time=Time(own, guess, steps.score[::-1].copy()))
     return plan
@@ -100,6 +102,11 @@ def ids_to_list(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """All that tells the records of the first table apart."""
     if not options.changes_out:
         return plan
-    known = {each.column for each in plan.having(Role.ID, Role.CLUSTER, Role.TIME, Role.FOLD, Role.RUN, source=0)}
+    known = {
+        each.column
+        for each in plan.having(
+            Role.ID, Role.CLUSTER, Role.TIME, Role.ORIGIN, Role.SERIES, Role.FOLD, Role.RUN, source=0
+        )
+    }
     columns = [each for each in sources[0].table.columns if each in known or names.is_id(each) or names.is_index(each)]
     return replace(plan, listed=tuple((0, column) for column in columns))
