@@ -20,9 +20,9 @@ from scipy import signal, special, stats
 from sklearn import metrics
 
 from reporter.analysis.assemble import analyse
-from reporter.api import Review
 from reporter.comparison import Comparison
 from reporter.reading.execute.run import execute
+from reporter.review import Review
 
 TRUTH_ROWS = 4_000_000
 CLUSTER_ROWS = 5

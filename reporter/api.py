@@ -1,160 +1,107 @@
 """`compare` and `load`: the way from data to a result."""
 
 import os
-from concurrent.futures import Executor
-from importlib import import_module
+from collections.abc import Callable, Mapping, Sequence, Sized
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Never
 
-from reporter.comparison import Comparison
-from reporter.config import read_config, report_date
+from reporter.config import report_date
 from reporter.errors import InputError
 from reporter.metrics.own import Loss
-from reporter.options import Options, flag, options_from
-from reporter.output.files import check_outputs, read_bytes, refuse_overwriting, write_all
-from reporter.output.formats import row_lists
-from reporter.output.sections import check_sections
-from reporter.parallel import in_background
-from reporter.progress import stage
-from reporter.reading.execute.run import Predictions, execute
-from reporter.reading.plan import Plan
-from reporter.reading.rules.order import plan_for
-from reporter.reading.sources import (
-    Opener,
-    Source,
-    hints_of,
-    is_on_spark,
-    is_path,
-    items_of,
-    open_locally,
-    open_sources,
-)
+from reporter.output.files import read_bytes
 from reporter.result import Result
+from reporter.review import Review
 from reporter.saved import from_json
-from reporter.summaries.rows import LocalRows
 
 __all__ = ["Loss", "Result", "compare", "load"]
-AS_ARRAYS = (
-    "actual",
-    "weight",
-    "count",
-    "cluster",
-    "time",
-    "segment",
-    "fairness",
-    "sample",
-    "fold",
-    "run",
-    "series",
-    "origin",
-)
+
+File = str | os.PathLike[str]
+Data = File | Sized  # or a data frame
+Column = str | Sized  # its name, or an array
+Several = str | float | Sequence[Any] | Mapping[Any, Any]  # what the command repeats; a mapping gives NAME=VALUE
+Measure = str | Loss | Callable[[Any, Any], Any]
 
 
-class Review:
-    """The data and options of one comparison, checked and ready to run."""
-
-    def __init__(self, data: Any, config: Any, keywords: dict[str, Any]) -> None:
-        report_date()  # numpy and fontTools read the variable too, and crash on a bad one
-        files, self.outputs, values = read_config(Path(config)) if config else ([], [], {})
-        values |= {name: value for name, value in keywords.items() if value is not None}
-        self.items = files if data is None else items_of(data)
-        self.truth, self.history = values.get("truth"), values.get("history")
-        for name in ("truth", "history"):
-            if name in values and not is_path(values[name]):
-                values[name] = type(values[name]).__name__
-        metrics = values.get("metric", ())
-        metrics = [Loss(m) if callable(m) else m for m in (metrics if isinstance(metrics, list | tuple) else [metrics])]
-        self.losses = [each for each in metrics if isinstance(each, Loss)]
-        values["metric"] = [each.key if isinstance(each, Loss) else each for each in metrics]
-        # An array in place of a column's name becomes a column of that option's name.
-        self.arrays = {}
-        for name in AS_ARRAYS:
-            value = values.get(name)
-            if _is_array(name, value):
-                self.arrays[name], values[name] = value, name
-        self.options: Options = options_from(values)
-        check_sections(self.options.section_names())
-        given = [
-            *(data for _, data in self.items),
-            self.truth,
-            self.history,
-            self.options.notes,
-            self.options.theme,
-            config,
-        ]
-        self.inputs = tuple(Path(os.path.abspath(each)) for each in given if is_path(each))
-
-    def plan(self) -> tuple[Plan, list[Source]]:
-        stage("reading")
-        opener: Opener = open_locally
-        every = [*(data for _, data in self.items), self.truth]
-        if self.options.spark or any(map(is_on_spark, every)):
-            from reporter.spark.session import spark_opener
-
-            for name in (name for name in ("predictions_out", "changes_out") if getattr(self.options, name)):
-                raise InputError(f"{flag(name)} would bring rows from Spark to this machine. Leave it out.")
-            opener = spark_opener(self.options.spark, every)
-        return plan_for(open_sources(self.items, self.truth, self.arrays, self.options, opener), self.options)
-
-    def read(self, planned: tuple[Plan, list[Source]] | None = None) -> Predictions:
-        history = None if self.history is None else open_locally(self.history, "history", hints_of(self.options))
-        return execute(*(planned or self.plan()), self.options, history)
-
-    def compare(self) -> tuple[Comparison, dict[Path, bytes]]:
-        """The result, and the lists of rows that the options ask for. It writes nothing."""
-        notes = _notes(Path(self.options.notes)) if self.options.notes else None
-        # The analysis loads scipy, which takes as long as reading a large file, so the two overlap.
-        loading = in_background(import_module, "reporter.analysis.assemble")
-        predictions = self.read()
-        comparison, rivalry = loading.result().analyse(predictions, self.options, notes, self.losses)
-        lists, rows = {}, predictions.rows
-        if isinstance(rows, LocalRows) and self.options.predictions_out:
-            lists[Path(self.options.predictions_out)] = row_lists.predictions_csv(predictions.setup, rows.whole)
-        if isinstance(rows, LocalRows) and self.options.changes_out:
-            lists[Path(self.options.changes_out)] = row_lists.changes_csv(rivalry, rows.whole, predictions.ids or {})
-        return comparison, lists
-
-    def run(self, outputs: list[str], helper: Executor | None = None) -> Result:
-        """Compares, and writes the reports and the options' own files: all of them, or none."""
-        options = self.options
-        check_outputs(outputs, [options.errors_out, options.predictions_out, options.changes_out], self.inputs)
-        comparison, files = self.compare()
-        result = Result(comparison, options.theme, self.inputs)
-        stage("drawing")
-        files |= result.files(outputs, options, helper)
-        if not all(path.is_file() or path.is_dir() for path in self.inputs):
-            for each in result.comparison.inputs:
-                refuse_overwriting(files, each.sha256)
-        write_all(files, self.inputs)
-        return result
-
-
-def _is_array(name: str, value: Any) -> bool:
-    """`segment` and `fairness` take a list of column names, and `cluster` a list of up to two."""
-    if isinstance(value, list | tuple):
-        return name not in ("segment", "fairness") and (name != "cluster" or len(value) > 2)
-    return hasattr(value, "__len__") and not isinstance(value, str)
-
-
-def _notes(path: Path) -> str:
-    from reporter.reading.formats.encoding import encoding_of
-
-    content = read_bytes(path)
-    return content.decode(encoding_of(content, None, path.name)).removeprefix("\ufeff")
-
-
-def compare(data: Any = None, *, config: str | os.PathLike[str] | None = None, **options: Any) -> Result:
+def compare(
+    data: Any = None,
+    *,
+    X: Any = None,
+    config: File | None = None,
+    # From options.py, by docs/update.py:
+    actual: Column | None = None,
+    truth: Data | None = None,
+    id: Several | None = None,
+    row_order: bool | None = None,
+    predicted: Several | None = None,
+    model_column: Several | None = None,
+    ignore: Several | None = None,
+    where: Several | None = None,
+    weight: Column | None = None,
+    count: Column | None = None,
+    segment: Column | None = None,
+    fairness: Column | None = None,
+    explore: Several | None = None,
+    sample: Column | None = None,
+    judge_on: Several | None = None,
+    fold: Column | None = None,
+    run: Column | None = None,
+    cluster: Column | None = None,
+    time: Column | None = None,
+    series: Column | None = None,
+    origin: Column | None = None,
+    history: Data | None = None,
+    task: Literal["binary", "multiclass", "regression"] | None = None,
+    positive: str | float | None = None,
+    score_for: Several | None = None,
+    threshold: Several | None = None,
+    map_class: Several | None = None,
+    features: Several | None = None,
+    season: int | None = None,
+    interval_level: float | None = None,
+    champion: str | None = None,
+    metric: Measure | Sequence[Measure] | None = None,
+    margin: float | None = None,
+    confidence: float | None = None,
+    horizon: int | None = None,
+    independent: bool | None = None,
+    cost: str | Sequence[float] | None = None,
+    require: Several | None = None,
+    common_rows: bool | None = None,
+    no_header: bool | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    time_format: str | None = None,
+    sheet: Several | None = None,
+    spark: str | None = None,
+    title: str | None = None,
+    notes: File | None = None,
+    field: Several | None = None,
+    sections: Several | None = None,
+    theme: File | None = None,
+    lang: Literal["en", "ja"] | None = None,
+    paper: Literal["a4", "letter"] | None = None,
+    no_points: bool | None = None,
+    charts: File | None = None,
+    chart_format: Literal["svg", "png"] | None = None,
+    errors_out: File | None = None,
+    predictions_out: File | None = None,
+    changes_out: File | None = None,
+    # End.
+    **unknown: Never,
+) -> Result:
     """Compare models on the same rows.
 
-    `data` is a path, a data frame (pandas, polars, Arrow or Spark), a list of them, or a mapping from model name to
-    a path, frame or array. The keywords are the command's options; `actual`, `weight`, `segment` and the like may
-    be arrays. Bad input raises `InputError`.
+    `data` is a path, a data frame (pandas, polars, Arrow or Spark) or a fitted estimator, a list of them, or a mapping
+    from model name to one of them or to an array. `X` holds the features, for estimators and for `explore`. The other
+    keywords are the command's options. Bad input raises `InputError`.
     """
-    review = Review(data, config, options)
+    keywords = {name: value for name, value in locals().items() if name not in ("data", "X", "config", "unknown")}
+    review = Review(data, config, keywords | unknown, X)
     return review.run(review.outputs)
 
 
-def load(path: str | os.PathLike[str], *, theme: str | os.PathLike[str] | None = None) -> Result:
+def load(path: File, *, theme: File | None = None) -> Result:
     """Open a result that was saved as JSON."""
     report_date()  # as in `Review`
     file = Path(path)

@@ -2,13 +2,14 @@
 
 import argparse
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from reporter.errors import InputError
-from reporter.options import DECLARED, GROUPS, LOOKS, flag
+from reporter.options import DECLARED, GROUPS, LOOKS, described, flag
 from reporter.output.escaping import printable
 from reporter.streams import say, warn
 from reporter.version import VERSION
@@ -34,7 +35,8 @@ def _add_options(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
         spec = DECLARED[name]
         how: dict[str, Any] = {"action": "append" if spec.default == () else "store", "metavar": spec.metadata["value"]}
         how = {"action": "store_true"} if spec.default is False else how
-        about = spec.metadata["about"].replace("%", "%%")
+        about = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", described(name)).replace("`", "").replace("%", "%%")
+        about += "; repeatable" if spec.default == () else ""
         groups[spec.metadata["group"]].add_argument(flag(name), default=None, help=about, **how)
 
 

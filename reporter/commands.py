@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from reporter import progress
-from reporter.api import Review, load
+from reporter.api import load
 from reporter.comparison import Notice
 from reporter.config import split_name
 from reporter.options import options_from
@@ -18,6 +18,7 @@ from reporter.output.formats import terminal
 from reporter.output.sections import check_sections
 from reporter.reading.execute.account import role_words
 from reporter.result import Result
+from reporter.review import Review
 from reporter.streams import say, warn
 from reporter.verify.check import Outcome
 from reporter.wording import Language, phrase

@@ -1,122 +1,270 @@
-"""Every option, declared once for the command, the Python keywords and the TOML file."""
+"""Every option, declared once for the command, the Python keywords, the TOML file, the page and the manual."""
 
 import dataclasses
 import math
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 from reporter.errors import InputError, listed, quoted
 
+
+def N_(text: str) -> str:
+    """Marks a label for the translation, as gettext's macro of this name does."""
+    return text
+
+
 COLUMNS, MEANING, INFERENCE, FILES, REPORT = GROUPS = (
-    "which column is what",
-    "what the predictions mean",
-    "intervals, tests and the verdict",
-    "how files are read",
-    "the report",
+    N_("Which column is what"),
+    N_("What the predictions mean"),
+    N_("Intervals, tests and the verdict"),
+    N_("How files are read"),
+    N_("The report"),
 )
 TASKS = ("binary", "multiclass", "regression")
 
 
-def _option(group: str, value: str, about: str, default: Any = None, kind: Callable = str, **more: Any) -> Any:
-    """A default of () makes the option repeatable, and False makes it a switch."""
-    return dataclasses.field(
-        default=default, metadata={"group": group, "value": value, "about": about, "kind": kind, **more}
-    )
+def _option(group: str, label: str, value: str, about: str, default: Any = None, **more: Any) -> Any:
+    """`label` is for the page, which offers no option without one. `value` shows the form to type.
+    `about` is Markdown, for the manual and `--help`.
+
+    A default of () makes the option repeatable, and False makes it a switch. `kind` converts the text, `choices`
+    limits it, `arrays` allows arrays for column names, and `keyword` is its type in Python where that is not plain.
+    """
+    metadata = {"group": group, "label": label, "value": value, "about": about, "kind": str, **more}
+    return dataclasses.field(default=default, metadata=metadata)
 
 
-def _choice(group: str, choices: Sequence[str], about: str, default: Any = None) -> Any:
-    return _option(group, "|".join(choices), about, default, choices=choices)
+def _column(label: str, about: str, default: Any = None) -> Any:
+    return _option(COLUMNS, label, "COLUMN", about, default, arrays=True)
 
 
-def _path(group: str, value: str, about: str) -> Any:
-    return _option(group, value, about, kind=os.fspath, path=True)
+def _choice(group: str, label: str, choices: Sequence[str], about: str, default: Any = None) -> Any:
+    return _option(group, label, "|".join(choices), about, default, choices=choices)
+
+
+def _path(group: str, label: str, value: str, about: str, **more: Any) -> Any:
+    return _option(group, label, value, about, kind=os.fspath, path=True, **more)
 
 
 @dataclass(frozen=True)
 class Options:
-    actual: str | None = _option(COLUMNS, "COLUMN", "the true values (default: the column with a usual name)")
-    truth: str | None = _path(COLUMNS, "FILE", "the file that holds the true values")
-    id: tuple[str, ...] = _option(COLUMNS, "COLUMN", "joins files; repeat for a key of several columns", ())
-    row_order: bool = _option(COLUMNS, "", "join files by row order, whatever their ids or dates say", False)
+    """After a change, `python docs/update.py` rewrites the manual's tables and the keywords of `compare`."""
+
+    actual: str | None = _column(N_("True values"), "the true values")
+    truth: str | None = _path(
+        COLUMNS,
+        N_("True values"),
+        "FILE",
+        "the file that holds the true values; weights, segments, clusters and time may be there too",
+        keyword="Data",
+    )
+    id: tuple[str, ...] = _option(
+        COLUMNS,
+        N_("Id"),
+        "COLUMN",
+        "joins the files; several make one key, or are the files' different names for it",
+        (),
+    )
+    row_order: bool = _option(
+        COLUMNS, N_("Join by row order"), "", "joins by row order, whatever the ids, dates or indexes say", False
+    )
     predicted: tuple[str, ...] = _option(
-        COLUMNS, "[NAME=]COLUMNS", "one model's column, comma list or glob; repeat per model", ()
+        COLUMNS, N_("Prediction"), "[NAME=]COLUMNS", "one model's column, comma list or glob", ()
     )
     model_column: tuple[str, ...] = _option(
-        COLUMNS, "COLUMN", "names the model in a table with a row per record and model; repeatable", ()
+        COLUMNS,
+        N_("Name of the model"),
+        "COLUMN",
+        "names the model, in a table with a row per record and model; several name it together",
+        (),
     )
-    ignore: tuple[str, ...] = _option(COLUMNS, "COLUMNS", "columns that have no role: a name, comma list or glob", ())
-    where: tuple[str, ...] = _option(COLUMNS, "'COLUMN=A,B'", "keep only these rows; also != < <= > >=; repeatable", ())
-    weight: str | None = _option(COLUMNS, "COLUMN", "row weights")
-    count: str | None = _option(COLUMNS, "COLUMN", "a row stands for this many identical cases")
-    segment: tuple[str, ...] = _option(COLUMNS, "COLUMN", "also give results for each level; repeatable", ())
-    fairness: tuple[str, ...] = _option(COLUMNS, "COLUMN", "selection and error rates by this group; repeatable", ())
+    ignore: tuple[str, ...] = _option(
+        COLUMNS, N_("Not used"), "COLUMNS", "a column, comma list or glob that has no role", ()
+    )
+    where: tuple[str, ...] = _option(
+        COLUMNS,
+        N_("Keep only these rows"),
+        '"COLUMN=A,B"',
+        "keeps only these rows; also `!=`, and `<`, `<=`, `>`, `>=` on numbers and dates",
+        (),
+    )
+    weight: str | None = _column(N_("Weight"), "row weights, 0 or more")
+    count: str | None = _column(N_("Number of cases"), "a row stands for this many identical cases")
+    segment: tuple[str, ...] = _column(N_("Segment"), "also gives results for each level, such as a region", ())
+    fairness: tuple[str, ...] = _column(
+        N_("Group, for fairness"), "a segment that also gets [selection and error rates](methods.md#fairness)", ()
+    )
     explore: tuple[str, ...] = _option(
-        COLUMNS, "COLUMNS", "features in which to search for slices where the leader is behind; a list or glob", ()
+        COLUMNS,
+        N_("Feature to explore"),
+        "COLUMNS",
+        "features in which to [search for slices](methods.md#slices): a column, comma list or glob; `*` takes all "
+        "that have no other role",
+        (),
     )
-    sample: str | None = _option(COLUMNS, "COLUMN", "says which sample a row is in, such as train or test")
-    judge_on: tuple[str, ...] = _option(COLUMNS, "LEVEL", "a sample to judge (default: the unseen); repeatable", ())
-    fold: str | None = _option(COLUMNS, "COLUMN", "the fold of a cross-validation")
-    run: str | None = _option(COLUMNS, "COLUMN", "the repeat or seed")
-    cluster: tuple[str, ...] = _option(
-        COLUMNS, "COLUMN", "marks rows that are not independent, such as one customer's; up to two", ()
+    sample: str | None = _column(
+        N_("Training or test"), "says which [sample](input.md#samples) a row is in, such as train or test"
     )
-    time: str | None = _option(COLUMNS, "COLUMN", "errors are a time series in this column's order")
-    series: str | None = _option(
-        COLUMNS, "COLUMN", "the series that a forecast is of (default: unique_id and its like)"
+    judge_on: tuple[str, ...] = _option(
+        COLUMNS, N_("Samples to judge"), "LEVEL", "a sample that the overall figures, the verdict and the gates use", ()
     )
-    origin: str | None = _option(COLUMNS, "COLUMN", "the time from which it was made (default: cutoff and its like)")
-    history: str | None = _path(COLUMNS, "FILE", "the series' earlier true values, for mase")
+    fold: str | None = _column(N_("Fold"), "the [fold](methods.md#folds-and-runs) of a cross-validation")
+    run: str | None = _column(N_("Run or seed"), "the repeat or seed")
+    cluster: tuple[str, ...] = _column(
+        N_("Cluster"),
+        "marks rows that are not independent, such as one customer's; a second, such as the item, may cut across it",
+        (),
+    )
+    time: str | None = _column(N_("Time"), "treats the errors as a time series, and gives the metric over time")
+    series: str | None = _column(N_("Series"), "the series that a [forecast](input.md#forecasts) is of")
+    origin: str | None = _column(N_("Origin of the forecast"), "the time from which a forecast was made")
+    history: str | None = _path(
+        COLUMNS, N_("History of the series"), "FILE", "the series' earlier true values, for `mase`", keyword="Data"
+    )
 
-    task: str | None = _choice(MEANING, TASKS, "the kind of prediction (default: inferred)")
-    positive: str | None = _option(MEANING, "CLASS", "the positive class")
-    score_for: tuple[str, ...] = _option(MEANING, "[MODEL=]CLASS", "the class that a high score stands for", ())
-    threshold: tuple[str, ...] = _option(MEANING, "[MODEL=]T", "predict positive where score >= T", ())
-    map_class: tuple[str, ...] = _option(MEANING, "FROM=TO", "read one class name as another; repeatable", ())
-    features: tuple[str, ...] = _option(MEANING, "[MODEL=]N", "the number of predictors, for adjusted R-squared", ())
-    season: int = _option(MEANING, "M", "the lag of the naive forecast in mase (default: 1)", 1, int)
+    task: str | None = _choice(MEANING, N_("Task"), TASKS, "the kind of prediction")
+    positive: str | None = _option(MEANING, N_("Positive class"), "CLASS", "the positive class", keyword="str | float")
+    score_for: tuple[str, ...] = _option(
+        MEANING,
+        N_("A high score stands for"),
+        "[MODEL=]CLASS",
+        "the class that a high score stands for, as with a scorecard's points",
+        (),
+    )
+    threshold: tuple[str, ...] = _option(
+        MEANING,
+        N_("Threshold"),
+        "[MODEL=]T",
+        "predicts the positive class where the score is T or more; with points that stand for the other class, where "
+        "they are under T",
+        (),
+    )
+    map_class: tuple[str, ...] = _option(
+        MEANING, N_("Read a class as another"), "FROM=TO", "reads one class name as another", ()
+    )
+    features: tuple[str, ...] = _option(
+        MEANING, N_("Number of predictors"), "[MODEL=]N", "the number of predictors, for the adjusted R²", ()
+    )
+    season: int = _option(MEANING, N_("Steps in a season"), "M", "the lag of the naive forecast in `mase`", 1, kind=int)
     interval_level: float | None = _option(
-        MEANING, "L", "the level of prediction intervals whose names do not give it, such as 0.8", kind=float
+        MEANING,
+        N_("Level of the prediction intervals"),
+        "L",
+        "the level of prediction intervals whose names do not give it, such as 0.8",
+        kind=float,
     )
 
-    champion: str | None = _option(INFERENCE, "MODEL", "the reference of all differences (default: the leader)")
+    champion: str | None = _option(
+        INFERENCE, N_("Champion"), "MODEL", "the reference of all differences, in place of the leader"
+    )
     metric: tuple[str, ...] = _option(
-        INFERENCE, "KEY", "the primary metric (default: auc, accuracy or rmse); more join page one", ()
+        INFERENCE,
+        N_("Metric"),
+        "KEY",
+        "the primary [metric](methods.md#metrics), such as `mae` or `recall_at_fpr@0.01`; more join page one",
+        (),
+        keyword="Measure | Sequence[Measure]",
     )
-    margin: float | None = _option(INFERENCE, "X", "the smallest difference that matters", kind=float)
-    confidence: float = _option(INFERENCE, "C", "the level of the intervals (default: 0.95)", 0.95, float)
-    horizon: int | None = _option(INFERENCE, "H", "the forecast horizon, for the Diebold-Mariano test", kind=int)
-    independent: bool = _option(INFERENCE, "", "do not infer clusters, a time series, folds or runs", False)
-    cost: str | None = _option(INFERENCE, "FP:FN", "the costs of the two errors, for the cheapest threshold")
+    margin: float | None = _option(
+        INFERENCE,
+        N_("Smallest difference that matters"),
+        "X",
+        "the smallest difference that matters, in the primary metric's unit",
+        kind=float,
+    )
+    confidence: float = _option(
+        INFERENCE, N_("Confidence level"), "C", "the level of intervals and tests", 0.95, kind=float
+    )
+    horizon: int | None = _option(
+        INFERENCE,
+        N_("Forecast horizon"),
+        "H",
+        "the forecast horizon in steps of `--time`, in place of a lag that is chosen from the data",
+        kind=int,
+    )
+    independent: bool = _option(
+        INFERENCE,
+        N_("Take the rows as independent"),
+        "",
+        "does not infer clusters, a time series, folds or runs; training rows still stay out",
+        False,
+    )
+    cost: str | None = _option(
+        INFERENCE,
+        N_("Costs of a false positive and negative"),
+        "FP:FN",
+        "the costs of the two errors, for the `cost` metric and the cheapest threshold",
+        keyword="str | Sequence[float]",
+    )
     require: tuple[str, ...] = _option(
-        INFERENCE, "MODEL:KEY>=X", "exit with status 3 unless this holds; or MODEL:better, MODEL:not-worse", ()
+        INFERENCE,
+        N_("Requirement"),
+        '"MODEL:KEY>=X"',
+        "a [gate](#gates), which sets the exit status; also `MODEL:better` and `MODEL:not-worse`",
+        (),
     )
 
-    common_rows: bool = _option(FILES, "", "compare on the rows that all models have, however few", False)
-    no_header: bool = _option(FILES, "", "the prediction files have no header; columns are 1, 2, ...", False)
-    encoding: str | None = _option(FILES, "NAME", "the encoding of text files (default: detected)")
-    delimiter: str | None = _option(FILES, "TEXT", "what separates the fields, such as ; or tab (default: detected)")
-    decimal: str | None = _choice(FILES, ("point", "comma"), "the decimal mark (default: detected)")
-    time_format: str | None = _option(FILES, "FORMAT", "how times are written, such as %d/%m/%Y")
-    sheet: tuple[str, ...] = _option(FILES, "NAME", "the sheet of a workbook; repeat for a sheet per model", ())
-    spark: str | None = _option(FILES, "MASTER", "compare on Spark: a master such as local[*], or an sc:// address")
+    common_rows: bool = _option(
+        FILES, N_("Compare on the common rows"), "", "compares on the rows that all models have, however few", False
+    )
+    no_header: bool = _option(
+        FILES,
+        N_("The files have no header"),
+        "",
+        "the prediction files have no header; their columns are `1`, `2`, ...",
+        False,
+    )
+    encoding: str | None = _option(FILES, N_("Encoding"), "NAME", "the encoding of text files")
+    delimiter: str | None = _option(
+        FILES,
+        N_("Separator"),
+        "TEXT",
+        "what separates the fields of text files, such as `;`, `::`, `space`, or `tab` (also `\\t`)",
+    )
+    decimal: str | None = _choice(FILES, N_("Decimal mark"), ("point", "comma"), "the decimal mark")
+    time_format: str | None = _option(
+        FILES, N_("Format of times"), "FORMAT", "how times are written, such as `%d/%m/%Y`"
+    )
+    sheet: tuple[str, ...] = _option(
+        FILES, N_("Sheet"), "NAME", "the sheet of a workbook; several are a model each", ()
+    )
+    spark: str | None = _option(
+        FILES, "", "MASTER", "compares [on Spark](spark.md): a master such as `local[*]`, or an `sc://` address"
+    )
 
-    title: str | None = _option(REPORT, "TEXT", "the report's title")
-    notes: str | None = _path(REPORT, "FILE.md", "commentary in Markdown")
-    field: tuple[str, ...] = _option(REPORT, "'NAME=TEXT'", "a line of the review's record, such as its owner", ())
-    sections: tuple[str, ...] = _option(REPORT, "NAMES", "the sections after page one (default: all that apply)", ())
-    theme: str | None = _path(REPORT, "DIR", "a folder with a logo, colours or template blocks")
-    lang: str = _choice(REPORT, ("en", "ja"), "the report's language (default: en)", "en")
-    paper: str = _choice(REPORT, ("a4", "letter"), "the PDF's page size (default: a4)", "a4")
+    title: str | None = _option(REPORT, N_("Title"), "TEXT", "the title")
+    notes: str | None = _path(REPORT, "", "FILE.md", "commentary in Markdown, without raw HTML or images")
+    field: tuple[str, ...] = _option(
+        REPORT,
+        N_("Lines of the review's record"),
+        '"NAME=TEXT"',
+        "a line of the review's record in the sign-off, such as its number or owner",
+        (),
+    )
+    sections: tuple[str, ...] = _option(
+        REPORT, N_("Sections to show"), "NAMES", "the [sections](reports.md) to show after page one", ()
+    )
+    theme: str | None = _path(REPORT, "", "DIR", "a [theme](reports.md#themes): a logo, colours or template blocks")
+    lang: str = _choice(REPORT, N_("Language of the report"), ("en", "ja"), "the language", "en")
+    paper: str = _choice(REPORT, N_("Paper"), ("a4", "letter"), "the page size", "a4")
     no_points: bool = _option(
-        REPORT, "", "bin scatter plots and round score bands, so that no row's values are in the report", False
+        REPORT,
+        N_("Keep single rows' values out"),
+        "",
+        "bins the scatter plots and rounds the ends of score bands, so that no row's values are in the report",
+        False,
     )
-    charts: str | None = _path(REPORT, "DIR", "also write each chart as a file in this folder")
-    chart_format: str = _choice(REPORT, ("svg", "png"), "the format of those files (default: svg)", "svg")
-    errors_out: str | None = _path(REPORT, "FILE.csv", "also write Alteryx's E table: a row per model")
-    predictions_out: str | None = _path(REPORT, "FILE.csv", "also write Alteryx's P table: a row per record")
-    changes_out: str | None = _path(REPORT, "FILE.csv", "also list the rows that each challenger fixes or breaks")
+    charts: str | None = _path(REPORT, "", "DIR", "also writes each chart as a file")
+    chart_format: str = _choice(REPORT, "", ("svg", "png"), "the format of those files", "svg")
+    errors_out: str | None = _path(
+        REPORT, "", "FILE.csv", "also writes [Alteryx's E table](alteryx.md#the-outputs): a row per model"
+    )
+    predictions_out: str | None = _path(REPORT, "", "FILE.csv", "also writes Alteryx's P table: a row per record")
+    changes_out: str | None = _path(
+        REPORT, "", "FILE.csv", "also lists the [rows that change](reports.md#the-rows-that-change)"
+    )
 
     def __post_init__(self) -> None:
         if not 0.5 <= self.confidence < 1:
@@ -156,7 +304,7 @@ class Options:
         """The options that differ from their defaults, without paths or what only says where to write."""
         given = {name: getattr(self, name) for name, spec in DECLARED.items() if getattr(self, name) != spec.default}
         return {
-            name: os.path.basename(os.path.abspath(value)) if DECLARED[name].metadata.get("path") else value
+            name: os.path.basename(os.path.abspath(value)) if name in PATHS else value
             for name, value in given.items()
             if name not in (*LOOKS, "spark", "predictions_out", "changes_out", "field")
         }
@@ -166,15 +314,19 @@ DECLARED = {spec.name: spec for spec in fields(Options)}
 # What `reporter render` takes too.
 LOOKS = ("lang", "paper", "sections", "theme", "charts", "chart_format", "errors_out")
 # What `reporter verify` takes from a report: nothing that names a place to read, write or connect to.
-ON_FIGURES = {"no_points", *(name for name, spec in DECLARED.items() if spec.metadata["group"] != REPORT)} - {
-    "truth",
-    "history",
-    "spark",
-}
+PATHS = {name for name, spec in DECLARED.items() if spec.metadata.get("path")}
+ON_FIGURES = {name for name, spec in DECLARED.items() if spec.metadata["group"] != REPORT or name == "no_points"}
+ON_FIGURES -= {*PATHS, "spark"}
 
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def described(name: str) -> str:
+    """What an option does, and its default if it has a value."""
+    spec = DECLARED[name]
+    return spec.metadata["about"] + (f"; by default `{spec.default}`" if spec.default else "")
 
 
 def options_from(values: Mapping[str, Any]) -> Options:

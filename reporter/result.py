@@ -2,7 +2,7 @@
 
 import html
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from reporter import comparison as records
-from reporter.comparison import Comparison, ConfusionCell, Difference, Estimate, Notice, Threshold, Verdict
+from reporter.comparison import Comparison, Notice, Verdict
 from reporter.errors import InputError, listed, quoted
 from reporter.options import Options
 from reporter.output.files import check_outputs, write_all
@@ -28,6 +28,26 @@ if TYPE_CHECKING:
     from reporter.output.report import Report
 
 
+def _frame(rows: Sequence[Any], kind: type[msgspec.Struct], without: Sequence[str] = ()) -> "DataFrame":
+    """It has its columns even where it has no rows."""
+    import pandas
+
+    fields = msgspec.structs.fields(kind)
+    frame = pandas.DataFrame(map(msgspec.structs.astuple, rows), columns=[field.encode_name for field in fields])
+    numbers = {field.encode_name: float for field in fields if field.type == float | None}
+    return frame.astype(numbers).drop(columns=list(without))
+
+
+class _Table:
+    """A list of the result's records, as a new DataFrame each time that it is asked for."""
+
+    def __init__(self, kind: type[msgspec.Struct], rows: Callable[[Comparison], Any], without: Sequence[str] = ()):
+        self._kind, self._rows, self._without = kind, rows, without
+
+    def __get__(self, result: "Result | None", _: type) -> "DataFrame":
+        return _frame(self._rows(result.comparison), self._kind, self._without) if result else self
+
+
 @dataclass(frozen=True, repr=False)
 class Result:
     comparison: Comparison  # all that the JSON holds
@@ -35,45 +55,45 @@ class Result:
     inputs: tuple[Path, ...] = ()  # never written over
     saved_as: str | None = None  # the file that it was opened from
 
-    @property
-    def metrics(self) -> "DataFrame":
-        return _frame(self.comparison.metrics, Estimate)
+    metrics = _Table(records.Estimate, lambda c: c.metrics)
+    differences = _Table(records.Difference, lambda c: c.differences)
+    pairs = _Table(records.Difference, lambda c: c.pairs)
+    fits = _Table(records.FitValue, lambda c: c.fits)
+    confusion = _Table(records.ConfusionCell, lambda c: c.confusion)
+    thresholds = _Table(records.Threshold, lambda c: c.thresholds)
+    gains = _Table(records.Gain, lambda c: c.gains)
+    bands = _Table(records.Band, lambda c: c.bands)
+    changes = _Table(records.Change, lambda c: c.changes)
+    swaps = _Table(records.Swap, lambda c: c.swaps, without=["ranks"])
+    concentrations = _Table(records.Concentration, lambda c: c.concentrations)
+    backtests = _Table(records.Backtest, lambda c: c.backtests)
+    fairness = _Table(records.Fairness, lambda c: c.fairness)
+    slices = _Table(records.Slice, lambda c: c.slices, without=["phrase"])
+    series = _Table(records.SeriesRecord, lambda c: c.forecasting.records if c.forecasting else [])
+    steps = _Table(records.StepError, lambda c: c.forecasting.steps if c.forecasting else [])
+    requirements = _Table(records.Requirement, lambda c: c.requirements)
 
     @property
-    def differences(self) -> "DataFrame":
-        return _frame(self.comparison.differences, Difference)
+    def best_thresholds(self) -> "DataFrame":
+        best = self.comparison.best_thresholds
+        aims = _frame(best, records.BestThreshold, ["at"])
+        return aims.join(_frame([each.at for each in best], records.Threshold))
 
     @property
-    def pairs(self) -> "DataFrame":
-        return _frame(self.comparison.pairs, Difference)
+    def segments(self) -> "DataFrame":
+        import pandas
+
+        from reporter.output.formats import spreadsheets
+
+        header, *rows = spreadsheets.levels(self.comparison)
+        return pandas.DataFrame(rows, columns=header).astype({"psi": float})
 
     @property
-    def confusion(self) -> "DataFrame":
-        return _frame(self.comparison.confusion, ConfusionCell)
+    def errors(self) -> "DataFrame":
+        """Alteryx's E table."""
+        import pandas
 
-    @property
-    def thresholds(self) -> "DataFrame":
-        return _frame(self.comparison.thresholds, Threshold)
-
-    @property
-    def changes(self) -> "DataFrame":
-        return _frame(self.comparison.changes, records.Change)
-
-    @property
-    def fairness(self) -> "DataFrame":
-        return _frame(self.comparison.fairness, records.Fairness)
-
-    @property
-    def slices(self) -> "DataFrame":
-        return _frame(self.comparison.slices, records.Slice).drop(columns="phrase")
-
-    @property
-    def backtests(self) -> "DataFrame":
-        return _frame(self.comparison.backtests, records.Backtest)
-
-    @property
-    def swaps(self) -> "DataFrame":
-        return _frame(self.comparison.swaps, records.Swap).drop(columns="ranks")
+        return pandas.DataFrame(self.comparison.alteryx.rows, columns=self.comparison.alteryx.columns)
 
     @property
     def verdict(self) -> Verdict:
@@ -173,11 +193,3 @@ class Result:
         # A frame of its own keeps the report's styles, ids and script apart from the notebook and other reports.
         page = html.escape(self._drawn(".html").decode())
         return f'<iframe title="Model comparison" style="width:100%;height:900px;border:0" srcdoc="{page}"></iframe>'
-
-
-def _frame(rows: Sequence[Any], kind: type[msgspec.Struct]) -> "DataFrame":
-    import pandas
-
-    fields = msgspec.structs.fields(kind)
-    frame = pandas.DataFrame(map(msgspec.structs.astuple, rows), columns=[field.encode_name for field in fields])
-    return frame.astype({field.encode_name: float for field in fields if field.type == float | None})

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import reporter
-from reporter.options import DECLARED, flag
 from tests.data import SAMPLES, predictions, values
 
 REPORTER = [sys.executable, "-m", "reporter"]
@@ -123,8 +122,3 @@ def test_a_long_run_shows_progress_and_ctrl_c_leaves_no_file():
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(60) == 130
     assert os.listdir() == []
-
-
-def test_the_manual_has_every_option():
-    manual = (SAMPLES.parent / "docs/usage.md").read_text("utf-8")
-    assert [name for name in DECLARED if not re.search(f"`{flag(name)}[ `]", manual)] == []

@@ -57,10 +57,18 @@ def is_on_spark(data: Any) -> bool:
     return type(data).__module__.startswith("pyspark.sql")
 
 
+def is_estimator(data: Any) -> bool:
+    return callable(getattr(data, "predict", None))
+
+
+def _is_item(data: Any) -> bool:
+    return is_path(data) or is_frame(data) or is_estimator(data) or type(data) is tuple
+
+
 def items_of(data: Any) -> list[Item]:
     if isinstance(data, Mapping):
         return [(str(name), each) for name, each in data.items()]
-    if isinstance(data, list | tuple) and all(is_path(each) or is_frame(each) or type(each) is tuple for each in data):
+    if isinstance(data, list | tuple) and all(map(_is_item, data)):
         return [each if type(each) is tuple and len(each) == 2 else (None, each) for each in data]
     return [(None, data)]
 
@@ -131,7 +139,12 @@ def open_sources(
     if truth is not None:
         sources.append(Source(opener(truth, "truth", hints), predicts=False, holds_truth=True))
     if arrays:
-        sources.append(Source(read_arrays(arrays, " and ".join(arrays), hints.decimal), predicts=False))
+        sources.append(
+            Source(
+                read_arrays(arrays, " and ".join(arrays) if len(arrays) < 6 else "arrays", hints.decimal),
+                predicts=False,
+            )
+        )
     for number, (given_as, data) in enumerate(items, 1):
         path = _path_of(data) if is_path(data) else ("data" if len(items) == 1 else f"data {number}",)
         if len(options.sheet) > 1 and is_path(data) and Path(data).suffix.lower() in _WORKBOOKS:

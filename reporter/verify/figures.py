@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from reporter.api import Review
 from reporter.comparison import Comparison, Input
 from reporter.options import ON_FIGURES
+from reporter.review import Review
 from reporter.verify.check import Check, Outcome
 from reporter.version import VERSION
 from reporter.wording import phrase

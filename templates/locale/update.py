@@ -16,14 +16,15 @@ from babel.messages.extract import extract_from_dir
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 SOURCES = {"reporter": [("**.py", "python")], "templates": [("**.html", "jinja2")]}
+MARKS = ("_", "N_", "phrase")
 DATE = datetime(2000, 1, 1, tzinfo=UTC)  # so that the same messages give the same bytes
-NEVER_SAVED = ("reporter/output/", "reporter/app/", "reporter/commands.py", "templates/")
+NEVER_SAVED = ("reporter/output/", "reporter/app/", "reporter/commands.py", "reporter/options.py", "templates/")
 
 
 def extracted() -> Catalog:
     catalog = Catalog()
     for folder, methods in SOURCES.items():
-        for file, _, message, *_ in extract_from_dir(ROOT / folder, methods, keywords={"_": None, "phrase": None}):
+        for file, _, message, *_ in extract_from_dir(ROOT / folder, methods, keywords=dict.fromkeys(MARKS)):
             catalog.add(message, locations=[(f"{folder}/{Path(file).as_posix()}", None)])
     return catalog
 

@@ -44,6 +44,16 @@ def _best_thresholds(result: Comparison) -> Sheet:
     return [[*aim, *row] for aim, row in zip(aims, [header, *rows], strict=True)]
 
 
+def levels(result: Comparison) -> Sheet:
+    rows = [
+        (segment.column, level.name, level.rows, level.too_small, model, psi)
+        for segment in result.segments
+        for level in segment.levels
+        for model, psi in zip(result.models, level.psi, strict=True)
+    ]
+    return [("segment", "level", "rows", "too_small", "model", "psi"), *rows]
+
+
 def _sheets(view: View) -> dict[str, Sheet]:
     _, result = view._, view.result
     summary: Sheet = [(view.title, ""), *view.facts(), *result.fields, (_("Verdict"), result.verdict.text)]
@@ -52,12 +62,6 @@ def _sheets(view: View) -> dict[str, Sheet]:
         (_("Notice"), each.text) for each in result.notices
     ]
     summary += [(rule.model, _.tell(rule.phrase)) for rule in result.rules] + [("reporter", result.version)]
-    levels = [
-        (segment.column, level.name, level.rows, level.too_small, model, psi)
-        for segment in result.segments
-        for level in segment.levels
-        for model, psi in zip(result.models, level.psi, strict=True)
-    ]
     inputs = [(input_name(each), *fact) for each in result.inputs for fact in input_facts(each, _)]
     return {
         _("Summary"): summary,
@@ -71,7 +75,7 @@ def _sheets(view: View) -> dict[str, Sheet]:
         _("Thresholds"): _records(result.thresholds),
         _("Best thresholds"): _best_thresholds(result),
         _("Bands"): _records(result.bands),
-        _("Segments"): [("segment", "level", "rows", "too_small", "model", "psi"), *levels],
+        _("Segments"): levels(result),
         _("Backtests"): _records(result.backtests),
         _("What changed"): _records(result.changes),
         _("Swap sets"): _records(result.swaps, ["ranks"]),

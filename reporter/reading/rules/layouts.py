@@ -47,6 +47,12 @@ LAYOUTS = [
     Layout("SAS", ("em_(classification|prediction)",), "em_(classification|prediction)", "em_probability", "", "em_.+"),
     Layout("tidymodels", (r"\.pred.*",), r"\.pred|\.pred_class", "", r"\.pred_(?!lower|upper)(.+)", r"\.pred_.+"),
     Layout("mlr3", ("truth", "response"), "response", per_class=r"prob\.(.+)", ignore="se"),
+    Layout(
+        "scikit-learn",
+        (r"(predict_proba|decision_function)\(.+\)",),
+        "predict",
+        per_class=r"(?:predict_proba|decision_function)\((.+)\)",
+    ),
     Layout("H2O", ("predict",), "predict", per_class=r"p(-?\d+)"),
     Layout("Prophet", ("yhat", "trend"), "yhat"),
     Layout("MLflow", ("outputs",), "outputs", ignore=".+/score"),
