@@ -8,12 +8,15 @@ from reporter.comparison import Notice
 from reporter.errors import quoted
 from reporter.inference.paired import at_horizon
 from reporter.inference.resampling import Resampling
-from reporter.metrics import METRICS
+from reporter.metrics import METRICS, Metric
 from reporter.summaries.batch import Cluster, Scope, Setup
 from reporter.summaries.classification import ClassSummary
 from reporter.summaries.groups import CLUSTER_WAYS
+from reporter.summaries.regression import NumberSummary
 from reporter.summaries.summary import Summary
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase, sentences
+
+LEAST_AT_THE_MEDIAN = ("mae", "wape", "median_ae", "scaled_mae", "mase")
 
 
 def _clusters(resampling: Resampling) -> list[Cluster]:
@@ -98,6 +101,8 @@ def notices(summaries: Mapping[Scope, Summary], resampling: Resampling, request:
         )
     if isinstance(whole, ClassSummary):
         said |= _class_notices(whole, setup)
+    if isinstance(whole, NumberSummary):
+        said |= _amount_notices(whole, request.primary)
     if bound := max(summary.error_bound for summary in summaries.values()):
         metric = METRICS["median_ae" if setup.task == "regression" else "auc"].title
         said["coarsened"] = phrase(
@@ -106,6 +111,22 @@ def notices(summaries: Mapping[Scope, Summary], resampling: Resampling, request:
             bound=f"{bound:.1e}",
         )
     return [Notice.of(code, words) for code, words in said.items()]
+
+
+def _amount_notices(whole: NumberSummary, primary: Metric) -> dict[str, Phrase]:
+    said = {}
+    if primary.key == "scaled_mae" and whole.series and (empty := int((whole.series.totals.sums[2] == 0).sum())):
+        said["zero_series"] = phrase(
+            "{metric} leaves out {number} series whose actual values are all 0.",
+            metric=primary.title,
+            number=f"{empty:,}",
+        )
+    if primary.key in LEAST_AT_THE_MEDIAN and whole.zeros > whole.census.rows / 2:
+        said["mostly_zeros"] = phrase(
+            "Most actual values are 0, so {metric} favours a model that predicts nothing. RMSE does not.",
+            metric=primary.title,
+        )
+    return said
 
 
 def _class_notices(whole: ClassSummary, setup: Setup) -> dict[str, Phrase]:

@@ -43,7 +43,13 @@ class Loss:
         return self._of_numbers(np.argmax(is_class, axis=0), np.column_stack(probabilities))
 
     def _of_numbers(self, actual: Array, predicted: Array) -> Array:
-        losses = np.asarray(self.function(actual.copy(), predicted.copy()), float)  # it may change its arguments
+        try:
+            losses = np.asarray(self.function(actual.copy(), predicted.copy()), float)  # it may change its arguments
+        except ValueError as error:
+            raise InputError(
+                f"The loss {quoted(self.key)} failed ({error}). It is called on parts of the rows, in any order, so it "
+                "can use no other array. To weigh each row by an amount, give that as `weight`."
+            ) from error
         if losses.shape != actual.shape:
             raise InputError(
                 f"The loss {quoted(self.key)} must give a number for each row, but gave the shape {losses.shape} for "

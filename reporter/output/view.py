@@ -18,7 +18,7 @@ MOST_SAMPLES = 6  # on page one
 ON_PAGE_ONE = (
     *("rows_lacking", "rows_left_out", "row_order", "unused_weights", "whole_numbers", "unseen_classes"),
     *("no_primary_metric", "clusters", "folds", "serial_correlation", "horizon_unused"),
-    *("interval_level", "no_origin", "no_history"),
+    *("interval_level", "no_origin", "no_history", "zero_series", "mostly_zeros", "exposure"),
 )
 OUTCOMES = {
     "better": phrase("better"),

@@ -211,6 +211,11 @@ def is_series(name: str) -> bool:
     return bool(_SERIES.fullmatch(_snake(name)))
 
 
+def are_forecasts(columns: Iterable[str]) -> bool:
+    """The cross-validation table of statsforecast and its kin, whose other columns are the models."""
+    return {"unique_id", "ds", "cutoff", "y"} <= set(map(_snake, columns))
+
+
 def is_origin(name: str) -> bool:
     return bool(_ORIGIN.fullmatch(_snake(name)))
 

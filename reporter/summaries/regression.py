@@ -51,6 +51,7 @@ class _Outline:
     absolute_errors: list[Extent]
     histograms: list[Keyed]
     series: Keyed | None
+    zeros: int
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ class NumberSummary(Summary):
     smallest_actual: float  # in absolute value
     rankings: list[Ranking]  # per model, where there are Lorenz curves
     series: SeriesScales | None
+    zeros: int  # among the actual values
 
 
 def summarise_numbers(rows: Rows, setup: Setup, wanted: Wanted) -> dict[Scope, NumberSummary]:
@@ -161,6 +163,7 @@ def _summary(job: "_Job", sums: _Sums, frame: Frame) -> NumberSummary:
         frame=frame,
         strips=job.strips,
         pictures=sums.pictures,
+        zeros=outline.zeros,
         smallest_actual=outline.absolute_actual.extent.low,
         rankings=[ranking for ranking, _ in job.ranked],
         series=job.series,
@@ -192,6 +195,7 @@ def _outline(setup: Setup, batch: Batch) -> _Outline:
         [Extent.of(each) for each in sizes],
         [histogram(each, batch.weight) for each in sizes],
         series_totals(batch),
+        int(np.sum(batch.actual == 0 if batch.count is None else batch.count[batch.actual == 0])),
     )
 
 

@@ -29,6 +29,9 @@ class SeriesScales:
         is_whole = len(self.totals.keys) == len(self.forecasts.names)
         return values.take(batch.series if is_whole else np.searchsorted(self.totals.keys, batch.series))
 
+    def weights(self, batch: Batch) -> Array:
+        return self._of_rows(self.totals.sums[0], batch)
+
     def means(self, batch: Batch) -> Array:
         weight, total, _ = self.totals.sums
         return self._of_rows(total / weight, batch)
@@ -56,7 +59,8 @@ def _inverse(totals: Array) -> Array:
 def error_sums(scales: SeriesScales, batch: Batch) -> list[Keyed | None]:
     """By series and by step ahead: the rows' shares of their series, and then each model's scaled absolute errors."""
     assert batch.series is not None
-    per_size, share = scales.factors(batch)["scaled_mae"]
+    per_size, _ = scales.factors(batch)["scaled_mae"]
+    share = (per_size > 0) / scales.weights(batch)
     errors = [batch.weighted(np.abs(batch.actual - predicted) * per_size) for (predicted,) in batch.scores]
     quantities = [batch.weighted(share), *errors]
     return [None if keys is None else Keyed.of(keys, quantities) for keys in (batch.series, batch.ahead)]

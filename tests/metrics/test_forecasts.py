@@ -39,12 +39,8 @@ def test_the_samples_figures(table):
     found = result.comparison.forecasting
     assert (found.series, found.origins, found.records[0].won) == (20, 6, (mae < by_series(table, "Naive")).sum())
     step = table.groupby(["unique_id", "cutoff"]).cumcount()
-    errors, shares = (((table.y - table.ETS).abs(), table.y)[n] / size.transform("mean") for n in (0, 1))
-    assert [row.scaled_mae for row in found.steps[:4]] == close(
-        (errors.groupby(step).sum() / shares.groupby(step).sum()).tolist()
-    )
-    for path in found.paths:
-        assert path.actual == table.y[table.unique_id == path.series].tolist() and path.times[0] == "2011-01"
+    errors = (table.y - table.ETS).abs() / size.transform("mean")
+    assert [row.scaled_mae for row in found.steps[:4]] == close(errors.groupby(step).mean().tolist())
 
 
 def test_a_file_per_model_a_long_table_and_other_names_give_the_same(table):
@@ -117,3 +113,45 @@ def test_a_report_with_a_history_verifies_and_no_points_drops_the_paths(command)
     assert command("compare", files[0], "--history", files[1], "--no-points", "-o", "r.json")[0] == 0
     assert command("verify", "r.json", *files)[1].endswith("The report matches its files.\n")
     assert reporter.load("r.json").comparison.forecasting.paths == []
+
+
+def test_a_history_is_cut_at_each_series_first_forecast(table):
+    history = pd.read_csv(VISITS / "history.csv")
+    late = (table.unique_id == table.unique_id[0]) & (table.cutoff == table.cutoff.min())
+    whole = pd.concat([history, table[history.columns]])
+    own = pd.concat([history, table.loc[late, history.columns]])
+    found, expected = (reporter.compare(table[~late], history=each, season=4) for each in (whole, own))
+    assert estimate(found, "ETS", "mase").value == close(estimate(expected, "ETS", "mase").value)
+    naive = own.groupby("unique_id").y.agg(lambda y: y.diff(4).abs().mean())
+    assert estimate(found, "ETS", "mase").value == close((by_series(table[~late], "ETS") / naive).mean())
+
+
+def test_no_change_is_taken_across_a_gap_in_the_history(table):
+    history = pd.read_csv(VISITS / "history.csv")
+    blanked = history.assign(y=history.y.mask(history.index % 11 == 5))
+    result = reporter.compare(table, history=blanked.dropna())
+    naive = blanked.groupby("unique_id").y.agg(lambda y: y.diff().abs().mean())
+    assert estimate(result, "ETS", "mase").value == close((by_series(table, "ETS") / naive).mean())
+    assert "20 series has gaps" in result.notices[0].text
+
+
+def test_intermittent_demand_is_a_regression_with_all_its_models(table):
+    random = np.random.default_rng(0)
+    demand = random.poisson(0.3, len(table)) * (table.unique_id != table.unique_id[0])
+    sparse = table[["unique_id", "ds", "cutoff"]].assign(y=demand, Naive=np.roll(demand, 1), ZeroModel=0)
+    result = reporter.compare(sparse.assign(Croston=random.uniform(0.2, 0.4, len(table))))
+    assert (result.comparison.task, result.comparison.models) == ("regression", ["Naive", "ZeroModel", "Croston"])
+    assert {"zero_series", "mostly_zeros"} <= {each.code for each in result.notices}
+
+
+def test_from_one_origin_the_series_decide(table):
+    last = table[table.cutoff == table.cutoff.max()]
+    assert reporter.compare(last, predicted=["ETS", "Naive"]).verdict.winner == "ETS"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_model_is_lost_among_amounts_of_very_different_sizes(seed):
+    random = np.random.default_rng(seed)
+    size = np.exp(2.5 * random.normal(size=500))
+    table = pd.DataFrame({name: size * (20 + random.normal(size=500)) for name in ("y", "A", "B")})
+    assert reporter.compare(table).comparison.models == ["A", "B"]

@@ -60,9 +60,10 @@ def _line(view: View, curve: Curve, x: Values, y: Values) -> Line:
 
 
 def _chosen_points(view: View, curves: list[Curve], x: str, y: str) -> list[Mark]:
-    """Where each operating-point metric on page one, and the signed threshold behind a cost, lie on the curves."""
+    """Where the first operating-point metric, or the signed threshold behind a primary cost, lies on the curves."""
     marks: list[Mark] = []
-    for key, curve in product(view.result.headline if view.result.positive is not None else (), curves):
+    keys = [key for key in view.result.headline if key.partition("@")[0] in CUT_ALONG or key == view.primary == "cost"]
+    for key, curve in product(keys[:1] if view.result.positive is not None else (), curves):
         name, _at, parameter = key.partition("@")
         if name in CUT_ALONG:
             along, at = getattr(curve, CUT_ALONG[name]), float(parameter)

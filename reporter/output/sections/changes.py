@@ -2,6 +2,7 @@
 
 from reporter import figures
 from reporter.comparison import Change, Concentration, Swap
+from reporter.errors import quoted
 from reporter.output.charts.spec import QUARTER, Cells, Chart, Panel, scale
 from reporter.output.document import Block, Section, section
 from reporter.output.tables.measures import model_columns
@@ -40,7 +41,10 @@ def _of_classes(view: View) -> Table:
     if swaps:
         group = _("If both flag {share}", share=figures.percent(view.result.swaps[0].share, rate_decimals(view)))
         columns += [Column(name, group) for name in (_("Swapped"), _("Rate coming in"), _("Rate going out"))]
-        said.append(_("As many rows come in as go out; the rates are of {name}.", name=view.result.positive or ""))
+        positive = quoted(view.result.positive)
+        said.append(_("As many rows come in as go out. A rate is the share of them that is {name}.", name=positive))
+    if view.result.weight:
+        said.append(_("The figures are sums of weights."))
     for model in (each for each in view.result.models if each in flips or each in swaps):
         flip, number = flips.get(model), view.number_of[model]
         counts = [flip.fixed, flip.broken, flip.both_right, flip.both_wrong] if flip else [None] * 4 * bool(flips)

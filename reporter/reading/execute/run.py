@@ -109,7 +109,9 @@ def _of_forecasts(setup: Setup, placed: Timeline, options: Options) -> Setup:
     if placed.period_of_origin is not None:
         steps = int(placed.period_of_origin[-1]) + 1
         return replace(setup, time=forecasts.origin_column, time_is_guessed=False, steps=steps)
-    return replace(setup, time=None) if options.independent and not options.time else setup
+    # From one origin, the few times that follow it are steps ahead, and no sample of anything.
+    is_timeless = options.independent or (is_sure and forecasts.origins == 1)
+    return replace(setup, time=None) if is_timeless and not options.time else setup
 
 
 def _ids(table: Table, column: str) -> list[str] | None:

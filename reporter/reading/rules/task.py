@@ -43,9 +43,10 @@ def true_classes(plan: Plan, sources: list[Source], options: Options) -> Plan:
         )
         plan = plan.ask(text, *each_of("--decimal", ["point", "comma"]), (("--task", "multiclass"),))
         return replace(plan, task="regression")
-    if options.task == "regression" or (
-        not options.task and actual.is_numeric and not (actual.counts and actual.is_whole)
-    ):
+    is_told = options.series or options.origin or options.history
+    are_forecasts = (is_told and len(texts) > 2) or names.are_forecasts(table.columns)
+    are_amounts = actual.is_numeric and (are_forecasts or not (actual.counts and actual.is_whole))
+    if options.task == "regression" or (not options.task and are_amounts):
         return replace(plan, task="regression")
     if actual.counts is None or len(texts) > limits.CLASSES:
         raise InputError(

@@ -193,6 +193,8 @@ def _fits(plan: Plan, sources: list[Source], each: Assignment) -> bool:
         )
     if not profile.is_numeric or Word.PROBABILITY in names.kinds(each.column):
         return False
+    if names.are_forecasts(table.columns):  # those of intermittent demand show no skill
+        return True
     truth = sources[plan.actual.source].table
     actual, predicted = truth.sample(plan.actual.column), table.sample(each.column)
     # Beside `Predicted Pick`, `Predicted Wins` may be of a target that the file lacks.

@@ -134,6 +134,9 @@ def is_function_of(column: Sample, actual: Sample, predicted: Sample) -> bool:
         error = np.abs(y - p)
         for derived in (error, error**2, error / np.abs(y), 100 * error / np.abs(y), np.abs(p / y)):
             gaps = np.abs(np.abs(values) - derived)[known := np.isfinite(values + derived)]
-            if known.sum() >= 5 and np.quantile(gaps, 0.9) < 0.02 * np.std(derived[known]):
+            # Where a few rows are huge, any column would be near on the scale of the standard deviation alone.
+            if known.sum() >= 5 and np.quantile(gaps, 0.9) < 0.02 * min(
+                np.std(derived[known]), np.quantile(derived[known], 0.9)
+            ):
                 return True
     return False
