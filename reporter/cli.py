@@ -3,14 +3,13 @@
 import argparse
 import os
 import re
-import shlex
-import subprocess
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from reporter.errors import InputError
 from reporter.options import DECLARED, GROUPS, LOOKS, described, flag
 from reporter.output.escaping import printable
+from reporter.shell import as_words, expanded, typed
 from reporter.streams import say, warn
 from reporter.version import VERSION
 
@@ -49,6 +48,9 @@ def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
         usage = f"reporter {name} {arguments} [options]"
         return commands.add_parser(name, usage=usage, help=about, description=about, allow_abbrev=False)
 
+    app = command("app", "[--port N] [--no-browser]", "open a page in the browser that makes the report")
+    app.add_argument("--port", type=int, default=0, metavar="N", help="listen on this port (default: a free one)")
+    app.add_argument("--no-browser", action="store_true", help="only print the page's address")
     compare = command("compare", "[NAME=]FILE... [-o OUT]...", "compare models and write the report")
     inspect = command("inspect", "[NAME=]FILE...", "show how the files would be read, without comparing")
     for each in (compare, inspect):
@@ -71,12 +73,34 @@ def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
 
 def _parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
     parser, commands = _parsers()
+    if arguments and arguments[0] not in commands and _is_file(arguments[0]):  # as when files are dropped on it
+        arguments = ["compare", *arguments]
     if not arguments or arguments[0] not in commands:
         parser.parse_args(arguments or ["--help"])
-    return arguments[0], vars(commands[arguments[0]].parse_intermixed_args(arguments[1:]))
+    values = vars(commands[arguments[0]].parse_intermixed_args(arguments[1:]))
+    if "files" in values:
+        values["files"] = expanded(values["files"])
+    return arguments[0], values
+
+
+def _is_file(argument: str) -> bool:
+    return not argument.startswith("-") and bool(os.path.splitext(argument)[1] or os.path.exists(argument))
+
+
+def _app(port: int, no_browser: bool) -> int:
+    try:
+        from reporter.app.server import serve
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f'The page needs {error.name}. Start it with `python run.py app`, or run: pip install ".[app]"'
+        ) from None
+    serve(port, opens_browser=not no_browser)
+    return 0
 
 
 def _run(command: str, values: dict[str, Any], is_own_process: bool) -> int:
+    if command == "app":
+        return _app(**values)
     from reporter.output.helper import drawing_helper
 
     wanted = values["out"] or [".html"] if is_own_process and command == "compare" else []
@@ -90,12 +114,8 @@ def _asked(questions: Sequence["Question"], arguments: Sequence[str]) -> str:
     """Each question with its answers, and then the whole command that gives the likeliest of each."""
     from reporter.wording import Language
 
-    typed = subprocess.list2cmdline if os.name == "nt" else shlex.join
-
     def words(answer: "Answer") -> list[str]:
-        # argparse would take a value such as -1=0 for an option.
-        pairs = [[f"{option}={value}"] if value.startswith("-") else [option, value] for option, value in answer]
-        return [word for pair in pairs for word in pair if word]
+        return [word for option, value in answer for word in as_words(option, value)]
 
     lines = []
     for question in questions:

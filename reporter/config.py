@@ -1,13 +1,17 @@
 """A review written down as a TOML file."""
 
 import os
+import re
 import tomllib
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from reporter.errors import InputError, quoted
-from reporter.options import DECLARED
+from reporter.options import PATHS
+from reporter.shell import expanded
+
+BACKSLASH = "Between double quotes, a backslash starts an escape. Write a path with / or between single quotes."
 
 
 def read_config(path: Path) -> tuple[list[tuple[str | None, str]], list[str], dict[str, Any]]:
@@ -15,11 +19,15 @@ def read_config(path: Path) -> tuple[list[tuple[str | None, str]], list[str], di
     try:
         values = {name.replace("-", "_"): value for name, value in tomllib.loads(path.read_text("utf-8-sig")).items()}
     except (OSError, ValueError) as error:
+        is_escape = isinstance(error, tomllib.TOMLDecodeError) and re.search(r"(?i)escape|hex", str(error))
+        cause = getattr(error, "strerror", None) or error
         raise InputError(
-            f"{path} cannot be read as TOML ({getattr(error, 'strerror', None) or error}). Check --config."
+            f"{path} cannot be read as TOML ({cause}). {BACKSLASH if is_escape else 'Check --config.'}"
         ) from None
 
     def located(value: Any) -> str:
+        if re.search(r"[\b\t\n\f\r]", str(value)):  # as "data\new.csv" is read
+            raise InputError(f"{path} has the path {value!r}. {BACKSLASH}")
         return str(value) if "://" in str(value) else str(path.parent / str(value))
 
     def each(value: Any) -> list[Any]:
@@ -30,12 +38,8 @@ def read_config(path: Path) -> tuple[list[tuple[str | None, str]], list[str], di
         list(files.items()) if isinstance(files, dict) else [split_name(str(text), path.parent) for text in each(files)]
     )
     outputs = [located(text) for text in each(values.pop("out", []))]
-    paths = {
-        name: located(value)
-        for name, value in values.items()
-        if name in DECLARED and DECLARED[name].metadata.get("path")
-    }
-    return [(name, located(file)) for name, file in named], outputs, values | paths
+    paths = {name: located(value) for name, value in values.items() if name in PATHS}
+    return [(name, found) for name, file in named for found in expanded([located(file)])], outputs, values | paths
 
 
 def split_name(argument: str, folder: Path = Path()) -> tuple[str | None, str]:

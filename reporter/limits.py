@@ -3,6 +3,7 @@
 MODELS = 100
 CLASSES = 2_000
 SEGMENT_LEVELS = 500
+UPLOAD_BYTES = 2 << 30  # of the files that are dropped on the page at one time
 SERIES = 2_000_000
 FEATURES = 500  # to explore
 COLUMNS = 20_000

@@ -1,6 +1,9 @@
-"""Threads for work that numpy and Arrow do outside the interpreter lock."""
+"""Threads for work that numpy and Arrow do outside the interpreter lock, and processes that end with this one."""
 
+import multiprocessing
 import os
+import signal
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
@@ -29,3 +32,16 @@ def in_background(work: Callable[[Item], Outcome], item: Item) -> Future[Outcome
     future = pool.submit(work, item)
     pool.shutdown(wait=False)
     return future
+
+
+def follow_the_parent() -> None:
+    """For a child process. A parent that is killed cannot end it, and it would live on and hold the parent's pipes."""
+
+    def end_with_it() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends this one
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=end_with_it, daemon=True).start()

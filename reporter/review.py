@@ -34,6 +34,7 @@ from reporter.reading.sources import (
 )
 from reporter.result import Result
 from reporter.summaries.rows import LocalRows
+from reporter.wording import phrase
 
 
 class Review:
@@ -67,7 +68,7 @@ class Review:
         self.inputs = tuple(Path(os.path.abspath(each)) for each in given if is_path(each))
 
     def open(self) -> list[Source]:
-        stage("reading")
+        stage(phrase("reading"))
         opener: Opener = open_locally
         every = [*(data for _, data in self.items), self.truth]
         if self.options.spark or any(map(is_on_spark, every)):
@@ -115,7 +116,7 @@ class Review:
         check_outputs(outputs, [options.errors_out, options.predictions_out, options.changes_out], self.inputs)
         comparison, files = self.compare()
         result = Result(comparison, options.theme, self.inputs)
-        stage("drawing")
+        stage(phrase("drawing"))
         files |= result.files(outputs, options, helper)
         if not all(path.is_file() or path.is_dir() for path in self.inputs):
             for each in result.comparison.inputs:

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -36,3 +37,13 @@ def pango(lacking):
         return load_weasyprint()
     except InputError as error:
         lacking(str(error))
+
+
+@pytest.fixture(scope="module")
+def browser(lacking):
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        lacking("The browser tests need chromium on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -36,6 +36,7 @@ from reporter.summaries.classification import ClassSummary
 from reporter.summaries.regression import NumberSummary
 from reporter.summaries.summary import Summary
 from reporter.version import VERSION
+from reporter.wording import phrase
 
 
 def analyse(
@@ -49,7 +50,7 @@ def analyse(
         check_fairness(setup)
     summaries = summarise(predictions.rows, setup, request, points=not options.no_points)
 
-    stage("testing")
+    stage(phrase("testing"))
     whole, names = summaries[None], [model.name for model in setup.models]
     if setup.task == "binary":
         request = request_of(options, setup, own, whole.census.class_weights.min() / whole.census.weight)

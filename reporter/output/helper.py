@@ -1,28 +1,13 @@
 """A second process that loads the drawing libraries while the first reads and sums, and then draws the report."""
 
 import multiprocessing
-import os
-import signal
 import sys
-import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 
 from reporter.errors import InputError
-
-
-def _end_with_the_parent() -> None:
-    """A parent that is killed cannot end its helper, which would live on and hold the parent's pipes open."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _get_ready() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process ends this one
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+from reporter.parallel import follow_the_parent
 
 
 def _warm_up() -> None:
@@ -39,7 +24,7 @@ def drawing_helper(outputs: Sequence[str]) -> Iterator[Executor | None]:
         yield None
         return
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    with ProcessPoolExecutor(1, context, _get_ready) as helper:
+    with ProcessPoolExecutor(1, context, follow_the_parent) as helper:
         helper.submit(_warm_up)
         try:
             yield helper

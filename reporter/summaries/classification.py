@@ -18,6 +18,7 @@ from reporter.summaries.rows import Rows
 from reporter.summaries.summary import Summary, every_scope
 from reporter.summaries.sums import Calibration, Counts, Linearised, Losses, ModelSums, Ranks, RowLoss, centred
 from reporter.summaries.thresholds import reach_of, thresholds_for
+from reporter.wording import phrase
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def summarise_classes(
     censuses = rows.total(dict.fromkeys(every_scope(setup), partial(Census.of, setup=setup)))
     dealings = {scope: Dealing.of(setup, census.rows, scope is None) for scope, census in censuses.items()}
 
-    stage("ranking scores")
+    stage(phrase("ranking scores"))
     columns = [
         (scope, ScoreColumn(number, column, code, census.class_weights, setup.task == "binary", statistics))
         for scope, census in censuses.items()
@@ -48,7 +49,7 @@ def summarise_classes(
         rankings[scope][column.model].append(ranking)
         influences[scope][column.model].append(Influence.of(ranking, column, censuses[scope]))
 
-    stage("summing losses")
+    stage(phrase("summing losses"))
     shared_edges = [each[0].edges if each and setup.task == "binary" else None for each in influences[None]]
 
     calibrated = [n for n, model in enumerate(setup.models) if model.has_probabilities and setup.task == "binary"]
@@ -61,7 +62,7 @@ def summarise_classes(
 
     sums: dict[Scope, ClassSums] = rows.total({scope: job(scope) for scope in censuses})
 
-    stage("fitting calibration")
+    stage(phrase("fitting calibration"))
     starts = {scope: {n: first_fit(rankings[scope][n][0], setup.models[n]) for n in calibrated} for scope in censuses}
     lines = fit_exactly(rows, setup, dealings, starts)
 

@@ -23,6 +23,7 @@ from reporter.summaries.series import SeriesScales, scaled_sums, series_totals
 from reporter.summaries.summary import Summary, every_scope
 from reporter.summaries.sums import BoundsLoss, Errors, Linearised, Losses, ModelSums, RowLoss, centred
 from reporter.summaries.tally import Tally
+from reporter.wording import phrase
 
 MOST_POINTS = 1_000
 SKEWED = 12  # the largest true value over their mean size, from which even axes would leave most rows in a speck
@@ -89,7 +90,7 @@ class NumberSummary(Summary):
 
 
 def summarise_numbers(rows: Rows, setup: Setup, wanted: Wanted) -> dict[Scope, NumberSummary]:
-    stage("finding ranges")
+    stage(phrase("finding ranges"))
     outlines: dict[Scope, _Outline] = rows.total(dict.fromkeys(every_scope(setup), partial(_outline, setup)))
     whole = outlines[None]
     frame = _frame(whole, wanted.points)
@@ -99,7 +100,7 @@ def summarise_numbers(rows: Rows, setup: Setup, wanted: Wanted) -> dict[Scope, N
     has_lorenz = wanted.lorenz or (frame.unit is not None and not setup.has_many_series)
     ranked = _ranked(rows, setup, outlines if has_lorenz and whole.actual.extent.low >= 0 else {})
 
-    stage("summing errors")
+    stage(phrase("summing errors"))
     jobs = {
         scope: _Job(
             setup,

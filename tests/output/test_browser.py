@@ -1,25 +1,15 @@
 import io
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 from tests.output.sample_figures import sample
 from tests.output.shapes import HOSTILE, shape
 
 pytestmark = pytest.mark.xdist_group("browser")
-
-
-@pytest.fixture(scope="module")
-def browser(lacking):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        lacking("The browser tests need chromium on PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

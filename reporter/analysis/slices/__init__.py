@@ -17,6 +17,7 @@ from reporter.summaries.classification import ClassSummary
 from reporter.summaries.percentiles import Percentiles
 from reporter.summaries.rows import Rows
 from reporter.summaries.slices import Halves, Pair, RowScore
+from reporter.wording import phrase
 
 MOST_RIVALS = 3
 MOST_SEARCHED = 100_000  # rows; all others serve to confirm
@@ -29,7 +30,7 @@ FOUND_AT = 4.3
 def explore(
     rows: Rows, whole: Resampling, contest: Contest, differences: Sequence[Difference]
 ) -> tuple[Search, list[Slice]]:
-    stage("searching for slices")
+    stage(phrase("searching for slices"))
     setup, primary, cases = whole.setup, contest.request.primary, whole.summary.census.rows
     if whole.repeats > 1.05 and not whole.is_clustered:
         raise InputError(

@@ -77,7 +77,7 @@ def _generator() -> str:
 
 def warm_up() -> None:
     """Does ahead of time what the first page would otherwise wait for."""
-    for name in _templates(None).list_templates(["html"]):
+    for name in _templates(None).list_templates(filter_func=lambda name: re.fullmatch(r"\w+\.html", name) is not None):
         _templates(None).get_template(name)
     axis = scale("0", 0, 1)
     pictures_of([Chart("", "", "", [Panel(axis, axis, [])])], Theme())

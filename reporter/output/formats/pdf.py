@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import sys
 import threading
 from collections.abc import Iterator
 from datetime import datetime
@@ -14,6 +15,11 @@ from reporter.errors import InputError
 
 ATTACHMENT = "result.json"
 FONT_TIME = 3_029_529_600  # 2000-01-01, in seconds since 1904
+INSTALLING_PANGO = {
+    "linux": "To install it on Debian or Ubuntu: apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
+    "darwin": "Or run brew install pango, and on Apple Silicon set DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib",
+    "win32": "To install it, run this in MSYS2's UCRT64 shell: pacman -S mingw-w64-ucrt-x86_64-pango",
+}
 _one_at_a_time = threading.Lock()
 
 
@@ -23,9 +29,8 @@ def load_weasyprint() -> Any:
             import weasyprint
     except OSError:
         raise InputError(
-            "A PDF needs the Pango library, which is not installed; HTML does not. Install it with "
-            "`apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0` on Debian or Ubuntu, "
-            "`brew install pango` on macOS, or `pacman -S mingw-w64-x86_64-pango` in MSYS2 on Windows."
+            "A PDF needs the Pango library, which was not found. Write Word (.docx) instead, or print the .html from a "
+            f"browser. {INSTALLING_PANGO.get(sys.platform, INSTALLING_PANGO['linux'])}"
         ) from None
     return weasyprint
 

@@ -1,0 +1,87 @@
+"""What the page's form holds, and the files and options that it stands for."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import tomli_w
+
+from reporter.options import DECLARED, INFERENCE, PATHS, REPORT, flag
+from reporter.reading.plan import Answer
+from reporter.shell import as_words, typed
+
+# A request may set only these, so none can name a place to read, write or connect to.
+OFFERED = [name for name, spec in DECLARED.items() if spec.metadata["label"] and name not in PATHS]
+ROLES = [name for name in OFFERED if DECLARED[name].metadata["value"].endswith(("COLUMN", "COLUMNS"))]
+FILE_USES = ["truth", "history"]  # besides predictions
+# The plan is the same whatever these are.
+_AFTER_READING = {name for name in OFFERED if DECLARED[name].metadata["group"] in (INFERENCE, REPORT)} - {"independent"}
+
+
+def label(option: str) -> str:
+    return DECLARED[option].metadata["label"]
+
+
+def option_of(its_flag: str) -> str:
+    return its_flag.removeprefix("--").replace("-", "_")
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `reporter.compare`. Files go by their bare names."""
+
+    files: list[tuple[str | None, str]]
+    options: dict[str, Any]
+
+    def _arguments(self) -> list[str]:
+        return [f"{name}={file}" if name else file for name, file in self.files]
+
+    def command(self) -> str:
+        words = ["reporter", "compare", *(f"./{each}" if each[0] == "-" else each for each in self._arguments())]
+        for name, value in self.options.items():
+            for each in value if isinstance(value, list) else [value]:
+                words += as_words(flag(name), "" if each is True else each)
+        return typed([*words, "-o", "report.html"])
+
+    def toml(self) -> str:
+        return tomli_w.dumps({"files": self._arguments(), "out": ["report.html"], **self.options})
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The form's fields are option:NAME, use:FILE, role:FILE/COLUMN and model:FILE/COLUMN."""
+
+    files: tuple[str, ...] = ()
+    form: dict[str, list[str]] = field(default_factory=dict)
+    answers: tuple[Answer, ...] = ()
+
+    def value(self, name: str, place: int = 0) -> str:
+        return "".join(self.form.get(name, [])[place : place + 1])
+
+    def of_columns(self, kind: str, file: str) -> dict[str, str]:
+        start = f"{kind}:{file}/"
+        return {
+            key.removeprefix(start): text
+            for key in self.form
+            if key.startswith(start) and (text := self.value(key).strip())
+        }
+
+    def for_reading(self) -> "Choices":
+        kept = {key: texts for key, texts in self.form.items() if key.removeprefix("option:") not in _AFTER_READING}
+        return Choices(self.files, {key: texts for key, texts in kept.items() if any(texts)}, self.answers)
+
+    def request(self) -> Request:
+        """All but the models that were picked or renamed, which take the plan to express."""
+        given = [(option_of(its_flag), value) for answer in self.answers for its_flag, value in answer]
+        given = [(name, value) for name, value in given if name in OFFERED]
+        for file in self.files:
+            roles = self.of_columns("role", file).items()
+            given += [(role, column) for column, role in roles if role in ROLES and role != "predicted"]
+        for name in OFFERED:
+            lines = [line.strip() for text in self.form.get(f"option:{name}", []) for line in text.splitlines()]
+            given += [(name, line) for line in lines if line and line != DECLARED[name].default]
+        given += [(use, file) for file in self.files if (use := self.value(f"use:{file}")) in FILE_USES]
+        options: dict[str, Any] = {}
+        for name, value in dict.fromkeys(given):
+            default = DECLARED[name].default
+            options[name] = [*options.get(name, []), value] if default == () else default is False or value
+        return Request([(None, file) for file in self.files if file not in map(options.get, FILE_USES)], options)

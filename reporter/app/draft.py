@@ -1,0 +1,132 @@
+"""One comparison as it is being set up: its uploads, its choices, and the job that runs for it."""
+
+import filecmp
+import re
+import shutil
+import threading
+import uuid
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import IO
+
+from reporter.app import reading, reports
+from reporter.app.choices import FILE_USES, ROLES, Choices
+from reporter.app.jobs import Job, Workers
+from reporter.errors import InputError
+from reporter.options import DECLARED
+from reporter.reading.plan import Answer
+
+_ONE_ONLY = [*FILE_USES, *(role for role in ROLES if DECLARED[role].default != ())]
+
+
+def safe_name(name: str) -> str:
+    """A bare name that any system can store. Letters of every script stay, since models are named after files."""
+    name = re.sub(r'[<>:"|?*\x00-\x1f]', "_", re.split(r"[/\\]", name)[-1]).strip(" .")
+    name = re.sub(r"(?i)^(?=-|(con|prn|aux|nul|com\d|lpt\d)(\.|$)|$)", "_", name)
+    return name if len(name.encode()) <= 200 else name[:40] + "…" + name[-20:]
+
+
+class Draft:
+    def __init__(self, folder: Path, workers: Workers) -> None:
+        self.folder, self.lock, self._workers = folder, threading.RLock(), workers
+        self.choices, self.reading = Choices(), reading.Reading()
+        self.failure: InputError | None = None  # of the last try at a report
+        self.made: list[reports.Made] = []
+        self.is_report_new = self.is_cancelled = False
+        self.job: Job | None = None
+        self.is_making = False  # whether that job makes the report, or only reads
+        self._read_for: Choices | None = self.choices
+
+    @property
+    def _uploads(self) -> Path:
+        (path := self.folder / "files").mkdir(parents=True, exist_ok=True)
+        return path
+
+    def add(self, name: str, content: IO[bytes]) -> None:
+        """It replaces a file of that name only if that could not be read. Two models' files often share a name."""
+        arrived, name = self._uploads.parent / uuid.uuid4().hex, safe_name(name)
+        with arrived.open("wb") as file:
+            shutil.copyfileobj(content, file)
+        unreadable = [each.file for each in self.reading.problems if each.file not in self.reading.sheets]
+        if name in unreadable:
+            self.remove(name)
+        elif name in self.choices.files and filecmp.cmp(arrived, self._uploads / name, shallow=False):
+            arrived.unlink()
+            return
+        stem, suffixes = re.split(r"(?=(?:\.[A-Za-z]\w*){0,2}$)", name, maxsplit=1)
+        names = (f"{stem} ({number}){suffixes}" if number > 1 else name for number in count(1))
+        name = next(each for each in names if not (self._uploads / each).exists())
+        arrived.rename(self._uploads / name)
+        self.choices = replace(self.choices, files=(*self.choices.files, name))
+
+    def remove(self, name: str) -> None:
+        if name not in self.choices.files:
+            return
+        self.cancel()
+        (self._uploads / name).unlink()
+        form = {key: texts for key, texts in self.choices.form.items() if key.partition(":")[2].split("/")[0] != name}
+        files = tuple(each for each in self.choices.files if each != name)
+        self.choices = Choices(files, form, self.choices.answers if files else ())
+        self.reading, self._read_for = reading.Reading(), None
+
+    def fill(self, fields: Mapping[str, list[str]]) -> None:
+        """A role that only one column or file can have leaves the one that had it."""
+        form = self.choices.form | dict(fields)
+        for key, texts in fields.items():
+            kind, column = key.partition(":")[0], key.partition("/")[2]
+            if kind in ("role", "use") and texts[0] in _ONE_ONLY and texts != self.choices.form.get(key):
+                rivals = [k for k in form if k != key and k.startswith(kind) and form[k] == texts]
+                form |= {k: [""] for k in rivals if not column or k.partition("/")[2] != column}
+        self.choices = replace(self.choices, form=form)
+
+    def answer(self, answer: Answer) -> None:
+        self.choices = replace(self.choices, answers=tuple(dict.fromkeys([*self.choices.answers, answer])))
+
+    def undo(self, answer: Answer) -> None:
+        self.choices = replace(self.choices, answers=tuple(each for each in self.choices.answers if each != answer))
+
+    def read(self) -> None:
+        """Plans afresh, if a choice that bears on the plan has changed."""
+        self.collect()
+        self.failure, self.is_cancelled = None, False
+        if (wanted := self.choices.for_reading()) != self._read_for:
+            self.cancel()
+            self._read_for, self.is_making = wanted, False
+            self.job = Job(self._workers, self._uploads, reading.read, wanted) if wanted.files else None
+
+    def make(self, lang: str) -> None:
+        """The report's language follows the page's, until one is chosen."""
+        self.cancel()
+        choices = self.choices
+        if not choices.value("option:lang"):
+            choices = replace(choices, form=choices.form | {"option:lang": [lang]})
+        self.failure, self.is_cancelled, self.is_making = None, False, True
+        self.job = Job(self._workers, self._uploads, reports.make, choices, self.folder / uuid.uuid4().hex[:8])
+
+    def cancel(self) -> None:
+        self.collect()
+        if self.job:
+            self.job.cancel()
+            self.job, self._read_for = None, self._read_for if self.is_making else None
+
+    def collect(self) -> None:
+        """Takes the outcome of a job that has ended."""
+        if not (self.job and self.job.done.is_set()):
+            return
+        outcome, self.job = self.job.outcome, None
+        if isinstance(outcome, reading.Reading):
+            self.reading = outcome
+        elif isinstance(outcome, reports.Made):
+            self.made.append(outcome)
+            self.is_report_new = True
+        else:
+            self.failure = outcome
+
+    @property
+    def shown(self) -> reading.Reading:
+        """The reading, with what the last try at a report ran into."""
+        if self.failure is None or str(self.failure) in [each.text for each in self.reading.problems]:
+            return self.reading
+        return self.reading.with_error(self.failure)

@@ -1,0 +1,155 @@
+"""The plan as the page shows it: each column's values and role, the questions, and what there is to choose from."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from reporter.app.choices import Choices, Request
+from reporter.app.models import file_of, request_of
+from reporter.errors import InputError, quoted
+from reporter.metrics.declaration import METRICS, PARAMETERISED, metric_named
+from reporter.options import Options
+from reporter.reading.execute.account import role_words
+from reporter.reading.plan import OF_A_MODEL, Plan, Question, Role
+from reporter.reading.sources import Source
+from reporter.reading.table import cells
+from reporter.review import Review
+from reporter.wording import Phrase
+
+SHOWN_VALUES, MOST_SEGMENT_LEVELS, MOST_SEGMENTS = 3, 30, 24
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    values: list[str]
+    is_few_levels: bool
+    role: Phrase | None = None
+    why: Phrase | None = None
+    names_a_model: bool = False  # it is the first column of one
+
+
+@dataclass(frozen=True)
+class Sheet:
+    form: str
+    rows: int
+    columns: list[Column]
+
+
+@dataclass(frozen=True)
+class Problem:
+    text: str
+    file: str | None = None
+    column: str | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    sheets: dict[str, Sheet] = field(default_factory=dict)  # by file
+    problems: list[Problem] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    notices: list[Phrase] = field(default_factory=list)
+    task: str = ""
+    classes: list[str] = field(default_factory=list)
+    positive: str | None = None
+    models: list[str] = field(default_factory=list)
+    metrics: dict[str, Phrase] = field(default_factory=dict)
+    segments: list[str] = field(default_factory=list)
+
+    def with_error(self, error: InputError) -> "Reading":
+        """An error names its place, and is shown there."""
+        if error.questions:
+            return replace(self, questions=error.questions)
+        text = str(error)
+        said = text.partition("ts columns are")[0]  # what follows is a list of them all
+        named = [file for file in self.sheets if re.search(rf"(?<![\w.]){re.escape(file)}(?!\w)", said)]
+        file = min(named, key=said.index, default=None)
+        places = [(f, c.name) for f in ([file] if file else self.sheets) for c in self.sheets[f].columns]
+        file, column = next(
+            ((f, c) for f, c in places if f"olumn {quoted(c)}" in said or said.startswith(quoted(c))), (file, None)
+        )
+        return replace(self, problems=[*self.problems, Problem(text, file, column)])
+
+
+def read(choices: Choices) -> Reading:
+    """A file that cannot be opened is left out, so that the others can be shown."""
+    try:
+        return _planned(request_of(choices))
+    except InputError as error:
+        problems = [Problem(text, file) for file in choices.files if (text := _fault_of(file, choices))]
+        rest = tuple(file for file in choices.files if file not in [each.file for each in problems])
+        if not problems or error.questions:
+            return _unplanned(choices).with_error(error)
+        others = read(replace(choices, files=rest)) if rest else Reading()
+        return replace(others, problems=[*problems, *others.problems])
+
+
+def _alone(file: str, choices: Choices) -> list[Source]:
+    wanted = ("no_header", "encoding", "delimiter", "decimal", "sheet")
+    return Review(f"./{file}", None, {k: v for k, v in choices.request().options.items() if k in wanted}).open()
+
+
+def _fault_of(file: str, choices: Choices) -> str | None:
+    try:
+        _alone(file, choices)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def _unplanned(choices: Choices) -> Reading:
+    readable = [file for file in choices.files if not _fault_of(file, choices)]
+    return Reading({file: _sheet(_alone(file, choices)[:1], Plan(), 0) for file in readable})
+
+
+def _planned(request: Request) -> Reading:
+    review = Review(request.files, None, request.options)
+    plan, sources = review.plan()
+    sheets: dict[str, Sheet] = {}
+    for number, source in enumerate(sources):
+        if file_of(source) not in sheets:  # the other parts of a long table look the same
+            sheets[file_of(source)] = _sheet(sources, plan, number)
+    taken = {each.column for each in plan.assignments if each.role not in (Role.SEGMENT, Role.FEATURE, Role.FILTER)}
+    segments = {
+        c.name: None for sheet in sheets.values() for c in sheet.columns if c.is_few_levels and c.name not in taken
+    }
+    return Reading(
+        sheets,
+        questions=list(plan.questions),
+        notices=[notice.phrase for notice in plan.notices],
+        task=plan.task,
+        classes=plan.classes.names,
+        positive=plan.classes.names[plan.positive] if plan.task == "binary" else None,
+        models=[each.model.name for each in plan.readings],
+        metrics=_metrics(plan, review.options),
+        segments=list(segments)[:MOST_SEGMENTS],
+    )
+
+
+def _sheet(sources: list[Source], plan: Plan, number: int) -> Sheet:
+    source, columns, models = sources[number], [], set()
+    head, assigned = source.table.head(), {a.column: a for a in reversed(plan.assignments) if a.source == number}
+    for name in source.table.columns:
+        column = _column(name, head[name])
+        if own := assigned.get(name):
+            is_first = own.role in OF_A_MODEL and not source.part and own.model not in models
+            models.add(own.model)
+            role = None if own.role == Role.UNUSED else role_words(replace(own, model="…") if source.part else own)
+            column = replace(column, role=role, why=own.why, names_a_model=is_first)
+        columns.append(column)
+    rows = sum(each.table.rows + each.filtered for each in sources if file_of(each) == file_of(source))
+    return Sheet(source.table.origin.form, rows, columns)
+
+
+def _column(name: str, head: cells.Column) -> Column:
+    texts = [text for text in cells.texts(head).to_pylist() if text]
+    levels = list(dict.fromkeys(texts))
+    shown = [re.sub(r"(?<=\d\.\d{4})\d{2,}$|(?<=^.{23})..+", "…", text, flags=re.S) for text in levels[:SHOWN_VALUES]]
+    return Column(name, shown, 0 < len(levels) <= min(MOST_SEGMENT_LEVELS, len(texts) / 2))
+
+
+def _metrics(plan: Plan, options: Options) -> dict[str, Phrase]:
+    """Those that can rank the models of this task."""
+    met = [None, plan.task, "series" if plan.having(Role.SERIES) else None, "history" if options.history else None]
+    every = [*METRICS.values(), *(metric_named(f"{name}@{kind.example}") for name, kind in PARAMETERISED.items())]
+    families = ["errors"] if plan.task == "regression" else ["counts", "ranks", "losses"]
+    return {m.key: m.title for m in every if m.direction and m.has_interval and m.family in families and m.needs in met}

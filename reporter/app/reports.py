@@ -1,0 +1,32 @@
+"""Making a report and its other formats. These run in a worker, in the folder of the uploads."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import reporter
+from reporter.app.choices import Choices, Request
+from reporter.app.models import request_of
+from reporter.progress import stage
+from reporter.wording import phrase
+
+
+@dataclass(frozen=True)
+class Made:
+    request: Request
+    folder: Path
+
+
+def make(choices: Choices, folder: Path) -> Made:
+    request = request_of(choices)
+    result = reporter.compare(request.files, **request.options)
+    stage(phrase("drawing"))
+    result.save(folder / "report.html", folder / "report.json")
+    (folder / "report.toml").write_text(request.toml(), "utf-8")
+    return Made(request, folder)
+
+
+def render(saved: Path, path: Path) -> Path:
+    stage(phrase("drawing"))
+    if not path.exists():
+        reporter.load(saved).save(path)
+    return path

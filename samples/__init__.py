@@ -1,0 +1,1 @@
+"""The sample predictions, which the page offers."""
