@@ -282,7 +282,7 @@ class Options:
         if self.row_order and self.id:
             raise InputError("--row-order and --id are two ways to join files. Give one of them.")
         if wrong := [text for text in self.field if "=" not in text.strip()[1:]]:
-            raise InputError(f"--field is {quoted(wrong[0])}. Give a name and its text, such as 'Owner=Credit risk'.")
+            raise InputError(f'--field is {quoted(wrong[0])}. Give a name and its text, such as "Owner=Credit risk".')
         self.costs()
 
     def record(self) -> list[tuple[str, str]]:

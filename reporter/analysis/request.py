@@ -141,8 +141,8 @@ def _gate(
         return ChampionGate(rule, model, primary, None if is_better else margin)
     if not (parts := _GATE.fullmatch(rule)):
         raise InputError(
-            f"--require {quoted(rule)} is not of the form 'MODEL:KEY>=X', such as 'forest:auc>=0.8', "
-            "nor 'MODEL:better' or 'MODEL:not-worse'."
+            f'--require {quoted(rule)} is not of the form "MODEL:KEY>=X", such as "forest:auc>=0.8", '
+            "nor MODEL:better or MODEL:not-worse."
         )
     model, metric = _model(parts["model"], names, "--require"), offer.add(parts["key"])
     offer.check(metric, [model])

@@ -143,7 +143,7 @@ def unknown_outcomes(plan: Plan, sources: list[Source], options: Options) -> Pla
         if has_only_scores and len({loose(name) for name in known if name not in codes}) > 2:
             raise InputError(
                 f"A model gives a single score, but {quoted(column)} has {len(known)} classes: {listed(known)}. "
-                f"Keep two with --where '{column}=A,B', join some with --map-class FROM=TO, or give --task regression."
+                f'Keep two with --where "{column}=A,B", join some with --map-class FROM=TO, or give --task regression.'
             )
         codes = codes if len(known) - len(codes) >= 2 and options.task != "multiclass" else []
         otherwise = [] if has_only_scores else [(("--task", "multiclass"),)]
