@@ -11,6 +11,7 @@ from reporter.options import DECLARED, GROUPS, LOOKS, described, flag
 from reporter.output.escaping import printable
 from reporter.shell import as_words, expanded, typed
 from reporter.streams import say, warn
+from reporter.tuning import tune_for_one_run
 from reporter.version import VERSION
 
 if TYPE_CHECKING:
@@ -103,6 +104,8 @@ def _run(command: str, values: dict[str, Any], is_own_process: bool) -> int:
         return _app(**values)
     from reporter.output.helper import drawing_helper
 
+    if is_own_process:
+        tune_for_one_run(may_use_spark=bool(values.get("spark") or values.get("config")))
     wanted = values["out"] or [".html"] if is_own_process and command == "compare" else []
     with drawing_helper(wanted) as helper:
         from reporter import commands

@@ -11,6 +11,7 @@ from reporter.summaries.batch import Array, Setup
 from reporter.summaries.bins import equal_weight_starts, even_bin, round_range
 from reporter.summaries.classification import ClassSummary
 from reporter.summaries.groups import SEED
+from reporter.summaries.isotonic import rising_fits
 from reporter.summaries.tally import Tally
 from reporter.summaries.thresholds import LEAST_REACH
 
@@ -37,8 +38,6 @@ def reliability(summary: ClassSummary, resampling: Resampling, confidence: float
 
 def _consistency_band(coarse: Tally, number: int, code: int, resampling: Resampling, confidence: float) -> list[Array]:
     """Where the isotonic fit falls if outcomes are drawn with these probabilities (Dimitriadis and others 2021)."""
-    from scipy.optimize import isotonic_regression
-
     model = resampling.setup.models[number]
     scores = model.scaled(coarse.score)
     # Cells of equal weight alone would lump the few high scores together.
@@ -48,9 +47,7 @@ def _consistency_band(coarse: Tally, number: int, code: int, resampling: Resampl
     predicted = model.scaled(cells.weights[-1][::-1] / weight).clip(0, 1)
     rows = np.clip(effective_rows(cells, number, code, resampling)[::-1].round(), 1, 1e15).astype(np.int64)
     rates = np.random.default_rng(SEED).binomial(rows, predicted, (BAND_DRAWS, len(rows))) / rows
-    apart = 2.0 * np.arange(BAND_DRAWS)[:, None]  # so that one call fits each draw on its own
-    fits = isotonic_regression((rates + apart).ravel(), weights=np.tile(weight, BAND_DRAWS)).x
-    low, high = np.quantile(fits.reshape(rates.shape) - apart, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
+    low, high = np.quantile(rising_fits(rates, weight), [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
     return [predicted, low, high]
 
 

@@ -142,11 +142,13 @@ class Resampling:
 
     @cached_property
     def _draws(self) -> Array:
+        """How often each resample holds each group. The first row is the data itself."""
         groups = len(next(iter(self.groups.values())))
-        drawn = np.random.default_rng(SEED).integers(0, groups, (BOOTSTRAP_RESAMPLES, groups))
-        drawn += groups * np.arange(BOOTSTRAP_RESAMPLES)[:, None]
-        counts = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
-        return np.vstack([np.ones(groups), counts])
+        random, counts = np.random.default_rng(SEED), np.ones((1 + BOOTSTRAP_RESAMPLES, groups))
+        for block in np.split(counts[1:], BOOTSTRAP_RESAMPLES // 50):  # few at a time stay in the processor's cache
+            drawn = random.integers(0, groups, block.shape) + groups * np.arange(len(block))[:, None]
+            block[:] = np.bincount(drawn.ravel(), minlength=block.size).reshape(block.shape)
+        return counts
 
     def bootstrapped(self, metric: Metric, models: list[int]) -> dict[int, Array]:
         """The metric in each bootstrap resample, per model."""

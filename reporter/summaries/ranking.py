@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reporter.summaries.batch import Array, Batch
+from reporter.summaries.isotonic import falling_blocks
 from reporter.summaries.tally import Tally, sorted_pieces
 
 _TAIL = 0.004 * 0.7 ** np.arange(16)
@@ -169,14 +170,8 @@ class Walk:
 
 def isotonic(tally: Tally) -> Tally:
     """Pools cells until the share of positives falls with the score."""
-    from scipy.optimize import isotonic_regression
-
     positive, negative = tally.weights[:2]
-    # Pooling every run that does not fall is a first step of the same algorithm, and leaves it little to do.
-    falls = np.flatnonzero(positive[:-1] * negative[1:] > positive[1:] * negative[:-1]) + 1
-    runs = Tally(tally.score, tally.top, [positive, negative]).pooled(np.concatenate([[0], falls]))
-    weight = runs.weights[0] + runs.weights[1]
-    return runs.pooled(isotonic_regression(runs.weights[0] / weight, weights=weight, increasing=False).blocks[:-1])
+    return Tally(tally.score, tally.top, [positive, negative]).pooled(falling_blocks(positive, positive + negative))
 
 
 def _dot(first: Array, second: Array) -> float:

@@ -1,5 +1,6 @@
 """Some rows of a column, and how the samples of two columns relate."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,6 +10,14 @@ import pyarrow as pa
 from reporter.reading.classes import is_missing, label_key
 from reporter.reading.table import cells
 from reporter.summaries.batch import Array
+
+_PLAIN_FRACTION = re.compile(r"-?(0\.(?!0000)|[1-9]\d*\.)\d*[1-9]", re.ASCII)  # which has no other spelling
+
+
+def _label(text: str) -> str:
+    if _PLAIN_FRACTION.fullmatch(text):
+        return text
+    return "" if is_missing(text) else label_key(text[:200])
 
 
 class Sample:
@@ -22,7 +31,7 @@ class Sample:
     @cached_property
     def labels(self) -> Array:
         """Spellings of one class are alike, and a missing cell is empty."""
-        keys = {text: "" if is_missing(text) else label_key(text[:200]) for text in set(self.texts)}
+        keys = {text: _label(text) for text in set(self.texts)}
         return np.array([keys[text] for text in self.texts], object)
 
     @cached_property
