@@ -16,6 +16,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 import pyarrow as pa
+from msgspec import structs
 from scipy import signal, special, stats
 from sklearn import metrics
 
@@ -91,7 +92,7 @@ class Cell:
         review = Review(pa.table(data), None, options | {"task": self.task, "no_points": True})
         read = execute(*review.plan(), review.options)
         # The results per period would take most of the time, and have no bearing on the overall ones.
-        return analyse(replace(read, setup=replace(read.setup, splits=())), review.options, None)[0]
+        return analyse(structs.replace(read, setup=structs.replace(read.setup, splits=())), review.options, None)[0]
 
 
 @cache

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 
 import numpy as np
-from msgspec.structs import replace as with_fields
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter.analysis.plain import count, figure, shades
 from reporter.comparison import Change, Concentration, DoubleLift, Swap
@@ -23,8 +23,7 @@ from reporter.summaries.summary import Summary
 FEW_ROWS = 0.01
 
 
-@dataclass(frozen=True)
-class Changes:
+class Changes(Struct, frozen=True):
     rivalry: Rivalry | None  # for listing the rows
     flips: list[Change]
     swaps: list[Swap]
@@ -59,7 +58,7 @@ def changes(rows: Rows, setup: Setup, whole: Summary, reference: str | None, pri
             both_wrong, broken, fixed, both_right = map(count, weights.tolist())
             column, level = levels.get(scope, (None, None))
             change = Change(names[model], reference, column, level, None, fixed, broken, None)
-            flips.append(with_fields(change, both_right=both_right, both_wrong=both_wrong) if setup.classes else change)
+            flips.append(replace(change, both_right=both_right, both_wrong=both_wrong) if setup.classes else change)
     swaps = [_swap(names[model], reference, share, each, whole) for model, each in sums[None].swaps.items()]
     losses = {model: each for model, each in sums[None].losses.items() if np.isfinite(each.sums).all()}
     concentrations = [_concentration(names[model], reference, loss, each, whole) for model, each in losses.items()]

@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reporter.comparison import Estimate, Requirement
 from reporter.inference.differences import is_not_worse, worst_case
@@ -13,8 +14,7 @@ SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.l
 Estimates = Mapping[tuple[str, str], Estimate]
 
 
-@dataclass(frozen=True)
-class LimitGate:
+class LimitGate(Struct, frozen=True):
     rule: str
     model: str
     key: str
@@ -27,8 +27,7 @@ class LimitGate:
         return Requirement(self.rule, value, value is not None and SIGNS[self.sign](value, self.limit))
 
 
-@dataclass(frozen=True)
-class ChampionGate:
+class ChampionGate(Struct, frozen=True):
     """Its value is the end of the difference's interval at which the model does worst."""
 
     rule: str

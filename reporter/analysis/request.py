@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reporter.analysis.gates import ChampionGate, Gate, LimitGate
 from reporter.errors import InputError, listed, quoted
@@ -21,8 +22,7 @@ _GATE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     catalogue: dict[str, Metric]  # all that some model has
     metrics: list[list[Metric]]  # per model
     primary: Metric

@@ -1,9 +1,10 @@
 """Results for each level of a segment, and how far its predictions have shifted from the first level's."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter.analysis.backtest import backtests
 from reporter.analysis.fairness import fairness
@@ -20,8 +21,7 @@ FEWEST_ROWS = 20
 FEWEST_OF_A_CLASS = 5
 
 
-@dataclass(frozen=True)
-class SegmentResults:
+class SegmentResults(Struct, frozen=True):
     segments: list[Segment]
     metrics: list[Estimate]
     differences: list[Difference]

@@ -1,9 +1,9 @@
 """What the page's form holds, and the files and options that it stands for."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 import tomli_w
+from msgspec import Struct, field
 
 from reporter.options import DECLARED, INFERENCE, PATHS, REPORT, flag
 from reporter.reading.plan import Answer
@@ -25,8 +25,7 @@ def option_of(its_flag: str) -> str:
     return its_flag.removeprefix("--").replace("-", "_")
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """The arguments of `reporter.compare`. Files go by their bare names."""
 
     files: list[tuple[str | None, str]]
@@ -46,8 +45,7 @@ class Request:
         return tomli_w.dumps({"files": self._arguments(), "out": ["report.html"], **self.options})
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(Struct, frozen=True):
     """The form's fields are option:NAME, use:FILE, role:FILE/COLUMN and model:FILE/COLUMN."""
 
     files: tuple[str, ...] = ()

@@ -6,10 +6,11 @@ import shutil
 import threading
 import uuid
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import IO
+
+from msgspec.structs import replace
 
 from reporter.app import reading, reports
 from reporter.app.choices import FILE_USES, ROLES, Choices

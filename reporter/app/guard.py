@@ -2,15 +2,14 @@
 
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from wsgiref.util import shift_path_info
 
+from msgspec import Struct
 from werkzeug.exceptions import Forbidden
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(Struct, frozen=True):
     """The token is the first part of every path. A cookie would also go to other servers on this machine."""
 
     app: WSGIApplication

@@ -1,7 +1,9 @@
 """The plan as the page shows it: each column's values and role, the questions, and what there is to choose from."""
 
 import re
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from reporter.app.choices import Choices, Request
 from reporter.app.models import file_of, request_of
@@ -18,8 +20,7 @@ from reporter.wording import Phrase
 SHOWN_VALUES, MOST_SEGMENT_LEVELS, MOST_SEGMENTS = 3, 30, 24
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Struct, frozen=True):
     name: str
     values: list[str]
     is_few_levels: bool
@@ -28,22 +29,19 @@ class Column:
     names_a_model: bool = False  # it is the first column of one
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True):
     form: str
     rows: int
     columns: list[Column]
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     text: str
     file: str | None = None
     column: str | None = None
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     sheets: dict[str, Sheet] = field(default_factory=dict)  # by file
     problems: list[Problem] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)

@@ -1,7 +1,8 @@
 """Making a report and its other formats. These run in a worker, in the folder of the uploads."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 import reporter
 from reporter.app.choices import Choices, Request
@@ -10,8 +11,7 @@ from reporter.progress import stage
 from reporter.wording import phrase
 
 
-@dataclass(frozen=True)
-class Made:
+class Made(Struct, frozen=True):
     request: Request
     folder: Path
 

@@ -3,7 +3,6 @@
 import json
 import secrets
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 import flask
 from flask import Flask, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec import Struct, field
 
 from reporter import limits
 from reporter.app import choices, reports
@@ -40,8 +40,7 @@ REPORT_POLICY = "sandbox allow-scripts allow-modals; frame-ancestors 'self'"  # 
 pages = flask.Blueprint("pages", __name__)
 
 
-@dataclass
-class State:
+class State(Struct):
     folder: Path
     workers: Workers
     stop: Callable[[], None]

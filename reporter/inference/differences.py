@@ -1,9 +1,9 @@
 """A family of paired tests, adjusted together by Holm's method and each given its outcome."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reporter.comparison import Difference, Outcome
@@ -14,8 +14,7 @@ from reporter.inference.resampling import Resampling
 from reporter.metrics import Metric
 
 
-@dataclass(frozen=True)
-class Tested:
+class Tested(Struct, frozen=True):
     row: Difference  # without the test's figures
     test: Test | None  # as its authors have it
     deciding: Guarded | None  # the same, or wider

@@ -1,8 +1,7 @@
 """A test's p-value, interval and power. Its interval excludes 0 exactly when it is significant."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from scipy.special import betainc, betaincinv, ndtri, stdtr, stdtrit
 
 from reporter.wording import Phrase
@@ -10,8 +9,7 @@ from reporter.wording import Phrase
 POWER = 0.8
 
 
-@dataclass(frozen=True)
-class TTest:
+class TTest(Struct, frozen=True):
     name: Phrase
     difference: float
     error: float
@@ -32,8 +30,7 @@ class TTest:
         return float((ndtri(POWER) - stdtrit(self.freedom, alpha / 2)) * self.error)
 
 
-@dataclass(frozen=True)
-class McNemar:
+class McNemar(Struct, frozen=True):
     """Exact. `wins` and `losses` count the rows where only the model, or only the reference, is right."""
 
     name: Phrase

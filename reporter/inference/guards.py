@@ -1,10 +1,11 @@
 """Where the data show that a test's assumptions fail, the verdict rests on a wider interval, and says why."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter.inference import variance
 from reporter.inference.distributions import Test, TTest
@@ -22,8 +23,7 @@ OF_PRECISION = ("average_precision", "precision", "precision_at_top", "f1", "mcc
 DOMINANT = 0.5  # one cluster's share of the weight
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True, dict=True):
     resampling: Resampling
     metric: Metric  # the one that is tested
     pair: Pair
@@ -100,8 +100,7 @@ GUARDS: list[tuple[Callable[[TTest, Case], TTest | None], Phrase]] = [
 ]
 
 
-@dataclass(frozen=True)
-class Guarded:
+class Guarded(Struct, frozen=True):
     against_zero: Test
     against_margin: Test  # rare large losses also hide how far the difference could go in its own direction
     reason: Phrase | None = None

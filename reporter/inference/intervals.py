@@ -1,9 +1,9 @@
 """An interval for every metric, on a scale that keeps it inside the metric's range."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from scipy.special import betaincinv, ndtri, stdtrit
 
 from reporter.inference.resampling import Resampling
@@ -16,8 +16,7 @@ NO_VARIANCE = 1e-24  # of a bounded metric: less than this is rounding
 ON_A_BOUND = 1e-12
 
 
-@dataclass(frozen=True)
-class Measured:
+class Measured(Struct, frozen=True):
     metric: Metric
     code: int | None  # the class, or None for the overall value
     value: float

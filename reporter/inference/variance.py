@@ -1,10 +1,10 @@
 """The variance of a statistic from how it moves when one group of rows is left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array
 
@@ -12,8 +12,7 @@ FEWEST_COSINES, MOST_COSINES = 4, 100
 COSINES_PER_GROUP = 0.095  # √(3 × 0.03) / π, since B cosines have a bias of (πB / groups)² rho / (1 - rho)² / 3
 
 
-@dataclass(frozen=True)
-class Spread:
+class Spread(Struct, frozen=True):
     """Each field has an entry per statistic."""
 
     variance: Array

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reporter import figures
 from reporter.comparison import Difference, Estimate, Verdict
@@ -14,8 +15,7 @@ TINY_LOSS, TINY_SCORE = 0.01, 0.005  # of the metric's value
 Subject = dict[str, str | Phrase]
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     metric: Metric
     estimates: Mapping[str, Estimate]  # the primary metric, by model
     pairs: Sequence[Difference]  # each pair, from both sides

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from reporter.errors import InputError, quoted
 from reporter.wording import Phrase
@@ -23,8 +23,7 @@ Need = Literal["binary", "multiclass", "features", "costs", "series", "history"]
 Formula = Callable[[Any], "Array"]
 
 
-@dataclass(frozen=True)
-class Metric:
+class Metric(Struct, frozen=True):
     key: str
     family: Family  # the field of `ModelSums` that it is written over
     compute: Formula
@@ -111,8 +110,7 @@ def mean_loss(key: str, sums: Any) -> "Array":
     return sums.losses[key] / sums.weight
 
 
-@dataclass(frozen=True)
-class Parameterised:
+class Parameterised(Struct, frozen=True):
     """Metrics whose key holds a number after @."""
 
     make: Callable[[str, float], Metric]  # from the whole key and its number

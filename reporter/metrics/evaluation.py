@@ -1,9 +1,9 @@
 """A metric's values for one model."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from reporter.metrics.declaration import Metric, Need
 from reporter.metrics.labels import macro

@@ -1,10 +1,10 @@
 """Metrics of a binary model where it will be cut. Each gives its exact sum over the scores, and its rows' influence."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from reporter import figures
 from reporter.metrics.declaration import HIGHEST, LOWEST, METRICS, Formula, Metric, metrics_of, parameterised

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from reporter.errors import InputError, quoted
 from reporter.metrics.declaration import HIGHEST, LOWEST, METRICS, PARAMETERISED, Metric, loss_metric
@@ -35,7 +36,7 @@ class Loss:
             raise InputError(f"Your loss is called {quoted(self.key)}, as a built-in metric is. Give it another name.")
         call = self._of_numbers if task == "regression" else self._of_classes
         family = "errors" if task == "regression" else "losses"
-        return replace(described(self.key, self.higher_is_better), family=family, row_loss=call)  # type: ignore[arg-type]
+        return replace(described(self.key, self.higher_is_better), family=family, row_loss=call)
 
     def _of_classes(self, is_class: Sequence[Array], probabilities: Sequence[Array]) -> Array:
         if len(probabilities) == 1:

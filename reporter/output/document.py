@@ -1,51 +1,45 @@
 """The report as a tree of sections and blocks. A block says what it is, and each format decides how that looks."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reporter.output.charts.spec import Area, Chart, Line
 from reporter.output.tables.table import Table
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     text: str
     is_aside: bool = False
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     title: str
     text: str
     gates: list[tuple[bool, str]]  # whether each is met, and its words
 
 
-@dataclass(frozen=True)
-class Findings:
+class Findings(Struct, frozen=True):
     title: str
     items: list[str]
     otherwise: str  # stands in where there are none
 
 
-@dataclass(frozen=True)
-class Points:
+class Points(Struct, frozen=True):
     title: str
     items: list[str]
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(Struct, frozen=True):
     pairs: Sequence[tuple[str, str]]
     title: str = ""
 
 
-@dataclass(frozen=True)
-class Commentary:
+class Commentary(Struct, frozen=True):
     markdown: str
 
 
-@dataclass(frozen=True)
-class TableSet:
+class TableSet(Struct, frozen=True):
     """A small table per model."""
 
     title: str
@@ -54,8 +48,7 @@ class TableSet:
     across: int
 
 
-@dataclass(frozen=True)
-class Beside:
+class Beside(Struct, frozen=True):
     """Charts of one panel each, side by side."""
 
     charts: list[Chart]
@@ -68,16 +61,14 @@ class Beside:
         return list({line.label: line for chart in self.charts for line in chart.guides() if self.has_key}.values())
 
 
-@dataclass(frozen=True)
-class Slider:
+class Slider(Struct, frozen=True):
     label: str
     steps: list[str]
     start: int
     figures: dict[int, list[list[float | None]]]  # per model and step
 
 
-@dataclass(frozen=True)
-class Explorer:
+class Explorer(Struct, frozen=True):
     """The counts at the sliders' thresholds. Only a browser can show them."""
 
     title: str
@@ -87,8 +78,7 @@ class Explorer:
     metrics: dict[str, str]  # the title of each key
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(Struct, frozen=True):
     """To be ticked and filled in."""
 
     title: str
@@ -96,8 +86,7 @@ class Decision:
     conditions: str
 
 
-@dataclass(frozen=True)
-class Signatures:
+class Signatures(Struct, frozen=True):
     columns: list[str]
     roles: list[str]
 
@@ -119,15 +108,13 @@ Block = (
 )
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     title: str
     blocks: list[Block]
     name: str = ""  # for --sections, links and themes
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     title: str
     facts: list[tuple[str, str]]
     summary: Section  # page one

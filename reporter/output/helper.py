@@ -24,14 +24,14 @@ def drawing_helper(outputs: Sequence[str]) -> Iterator[Executor | None]:
         yield None
         return
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    with ProcessPoolExecutor(1, context, follow_the_parent) as helper:
+    helper = ProcessPoolExecutor(1, context, follow_the_parent)
+    try:
         helper.submit(_warm_up)
-        try:
-            yield helper
-        except BrokenExecutor:
-            raise InputError(
-                "The process that draws the charts was killed, perhaps for lack of memory. Nothing was written."
-            ) from None
-        finally:
-            for process in multiprocessing.active_children():
-                process.kill()
+        yield helper
+    except BrokenExecutor:
+        raise InputError(
+            "The process that draws the charts was killed, perhaps for lack of memory. Nothing was written."
+        ) from None
+    finally:
+        for process in multiprocessing.active_children():
+            process.kill()

@@ -3,8 +3,9 @@
 import base64
 import re
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from reporter.errors import InputError, listed, quoted
 from reporter.output.charts.spec import Area, Line
@@ -33,8 +34,7 @@ SHADES = len(STRENGTHS)
 LOGO_TYPES = {".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
 
 
-@dataclass(frozen=True)
-class Theme:
+class Theme(Struct, frozen=True):
     folder: Path | None = None
     accent: str = "#1f3f66"
     colours: tuple[str, ...] = COLOURS

@@ -1,9 +1,11 @@
 """How the data is to be read: all that the rules and the executor share."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
 from typing import Any, Self
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from reporter.comparison import Notice
 from reporter.errors import InputError, quoted
@@ -52,8 +54,7 @@ class Basis(IntEnum):
     OPTION = auto()
 
 
-@dataclass(frozen=True)
-class Assignment:
+class Assignment(Struct, frozen=True):
     source: int
     column: str
     role: Role
@@ -67,8 +68,7 @@ class Assignment:
 Answer = tuple[tuple[str, str], ...]  # options with their values; a switch has ""
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     text: Phrase
     answers: tuple[Answer, ...]  # the likeliest first
 
@@ -99,8 +99,7 @@ def all_of(option: str, values: Iterable[str]) -> Answer:
     return tuple((option, value) for value in values)
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """How one model's columns become its predictions."""
 
     model: Model
@@ -115,23 +114,20 @@ class Reading:
     bounds: Sequence[str] = ()  # for each of the model's levels, the lower and the upper end
 
 
-@dataclass(frozen=True)
-class Levels:
+class Levels(Struct, frozen=True):
     split: Split
     of: Assignment
     codes: Mapping[str, int] | None  # None for periods, which follow from the time
     of_step: Array | None = None
 
 
-@dataclass(frozen=True)
-class Time:
+class Time(Struct, frozen=True):
     of: Assignment
     format: TimeFormat
     steps: Array
 
 
-@dataclass(frozen=True)
-class Binning:
+class Binning(Struct, frozen=True):
     """How a feature's cells become its bins. The last bin is for missing values."""
 
     feature: Feature
@@ -141,8 +137,7 @@ class Binning:
     time_format: TimeFormat | None = None
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     assignments: tuple[Assignment, ...] = ()
     questions: tuple[Question, ...] = ()  # the rest of the plan takes each one's first answer
     notices: tuple[Notice, ...] = ()

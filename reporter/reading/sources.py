@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeGuard
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter import limits
 from reporter.errors import InputError, quoted
@@ -27,8 +29,7 @@ _EXTENSIONS = _WORKBOOKS | {
 }
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     table: Table
     given_as: str | None = None
     path: tuple[str, ...] = ("data",)  # its folders, and then its name without the extension

@@ -1,9 +1,10 @@
 """Score tallies that must travel: capped between executors, and as an outline to the driver."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter.summaries.batch import Array, Batch
 from reporter.summaries.bins import edges_passed
@@ -11,8 +12,7 @@ from reporter.summaries.ranking import Ranking, ScoreColumn, Walk, pick_by_class
 from reporter.summaries.tally import MOST_CELLS, Tally, bit_key
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(Struct, frozen=True):
     """A column's tally in cells of about equal weight. Where the scores are few, it is the tally itself."""
 
     column: ScoreColumn
@@ -34,8 +34,7 @@ class Outline:
         return (-cells << 44) + (along * _balanced(self.tally, self.column)[cells] * 2.0**42).astype(np.int64)
 
 
-@dataclass(frozen=True)
-class CappedTally:
+class CappedTally(Struct, frozen=True):
     tally: Tally
     outline: Outline | None  # from an earlier round
     most: int = MOST_CELLS

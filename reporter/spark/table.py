@@ -2,11 +2,11 @@
 
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property, reduce
 from typing import Self
 
 import pyarrow as pa
+from msgspec.structs import replace
 from pyspark.sql import DataFrame, functions
 from pyspark.sql.types import DoubleType, IntegralType, StringType, StructField, StructType
 

@@ -1,10 +1,11 @@
 """Aligned rows as arrays, and the description of what they hold."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from reporter.comparison import SampleKind
@@ -14,8 +15,7 @@ Array = NDArray[Any]
 ENOUGH_CLUSTERS = 20
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     name: str
     has_labels: bool = False
     has_scores: bool = False
@@ -38,8 +38,7 @@ class Model:
         return 0 - score if self.is_negated and not self.has_probabilities else self.scaled(score)
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(Struct, frozen=True):
     """A column whose levels each get results of their own."""
 
     column: str
@@ -51,15 +50,13 @@ class Split:
     is_protected: bool = False  # --fairness names it
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(Struct, frozen=True):
     bins: range
     words: Phrase
     is_double: bool = False  # two limits, so that it takes no further condition
 
 
-@dataclass(frozen=True)
-class Feature:
+class Feature(Struct, frozen=True):
     """A column to search for slices. Each row has the number of one of its bins."""
 
     column: str
@@ -67,15 +64,13 @@ class Feature:
     conditions: tuple[Condition, ...]
 
 
-@dataclass(frozen=True)
-class Cluster:
+class Cluster(Struct, frozen=True):
     column: str
     is_few: bool  # too few for their variance to be trusted alone
     is_guessed: bool
 
 
-@dataclass(frozen=True)
-class Resamples:
+class Resamples(Struct, frozen=True):
     """The models were fitted anew for each fold of each run. One such part of the rows is a fit."""
 
     fold: str | None
@@ -87,8 +82,7 @@ class Resamples:
     has_split: bool  # the last split has a level per fit
 
 
-@dataclass(frozen=True)
-class Forecasts:
+class Forecasts(Struct, frozen=True):
     """The rows are forecasts of one series or several, perhaps from several origins."""
 
     series_column: str | None
@@ -101,8 +95,7 @@ class Forecasts:
     are_dates: bool
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(Struct, frozen=True):
     task: str
     models: list[Model]
     classes: list[str]
@@ -136,8 +129,7 @@ class Setup:
 Scope = tuple[int, int] | None  # a split and one of its levels, or None for the whole data
 
 
-@dataclass
-class Batch:
+class Batch(Struct):
     actual: Array  # class numbers, or the true values
     scores: list[list[Array]]  # per model: a column per scored class, or the one column of predicted values
     labels: list[Array | None]  # per model: class numbers, where the input has its own
@@ -165,7 +157,7 @@ class Batch:
                 return [each(part) for part in column]
             return None if column is None else column[rows] if isinstance(rows, slice) else column.take(rows)
 
-        return Batch(**{name: each(column) for name, column in vars(self).items() if name != "seed"}, seed=seed)
+        return Batch(**{name: each(column) for name, column in asdict(self).items() if name != "seed"}, seed=seed)
 
     def by_scope(self) -> dict[Scope, "Batch"]:
         """Rows that are not judged are in the scope of their own sample, and in no other."""

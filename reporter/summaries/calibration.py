@@ -1,10 +1,11 @@
 """Calibration slope and intercept: logistic regressions of the outcome on the logit of the probability."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter.summaries.batch import Array, Batch, Model, Scope, Setup
 from reporter.summaries.groups import Dealing, Groups
@@ -18,16 +19,14 @@ SETTLED = 1e-4  # Newton's method leaves about the square of its last step
 MOST_PASSES = 8
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(Struct, frozen=True):
     """`line` is the intercept and slope of the free fit, and `shift` the intercept at slope 1. NaN is no fit."""
 
     line: Array
     shift: float
 
 
-@dataclass(frozen=True)
-class _Slopes:
+class _Slopes(Struct, frozen=True):
     gradient: Array  # per group: Σ r, Σ r x for the line, and Σ r for the shift
     curvature: Array  # Σ v, Σ v x, Σ v x² for the line, and Σ v for the shift
     weight: Array

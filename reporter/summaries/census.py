@@ -1,14 +1,12 @@
 """How many rows there are, and what they weigh."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch, Setup
 
 
-@dataclass(frozen=True)
-class Census:
+class Census(Struct, frozen=True):
     rows: int
     weight: float
     squared_weight: float

@@ -1,9 +1,9 @@
 """Each challenger against the reference, row by row."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch, Setup
 from reporter.summaries.merging import Keyed
@@ -16,22 +16,19 @@ RATIO_BINS = 1_000  # to a factor of e
 _SHIFT = 46  # leaves 6 bits of a float's mantissa: bins 1.6% wide, at any scale
 
 
-@dataclass(frozen=True)
-class SwapSums:
+class SwapSums(Struct, frozen=True):
     weights: Array  # of the rows that come in, of their positives, and of the positives that go out
     ranks: Array  # weights by the model's and the reference's cell
 
 
-@dataclass(frozen=True)
-class ChangeSums:
+class ChangeSums(Struct, frozen=True):
     flips: dict[int, Array]  # per challenger, the weight of each kind of row
     swaps: dict[int, SwapSums]
     losses: dict[int, Keyed]  # by the size of the change in loss: the cases, and the sum of the changes
     ratios: dict[int, Keyed]  # by the ratio of the predictions: Σ w, Σ w y, and Σ w p of the model and the reference
 
 
-@dataclass(frozen=True)
-class Rivalry:
+class Rivalry(Struct, frozen=True):
     """A job that gives a batch's `ChangeSums`. A segment's level needs only the setup and the reference."""
 
     setup: Setup

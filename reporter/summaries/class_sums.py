@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch, Setup
 from reporter.summaries.bins import edges_passed
@@ -16,15 +16,13 @@ from reporter.summaries.merging import Keyed
 from reporter.summaries.sums import RowLoss
 
 
-@dataclass(frozen=True)
-class LabelTotals:
+class LabelTotals(Struct, frozen=True):
     predicted: Array
     tp: Array
     confusion: Keyed  # by actual × classes + predicted
 
 
-@dataclass(frozen=True)
-class RankTotals:
+class RankTotals(Struct, frozen=True):
     """Influence per group and scored class; `balanced` is per group and actual class."""
 
     auc: Array
@@ -34,23 +32,20 @@ class RankTotals:
     statistics: dict[str, Array]  # of a binary task
 
 
-@dataclass(frozen=True)
-class LossTotals:
+class LossTotals(Struct, frozen=True):
     sums: dict[str, Array]  # of each declared row loss, per group
     certain_and_wrong: int
     by_threshold: Array | None  # the negative and the positive weight from each threshold up to the next
 
 
-@dataclass(frozen=True)
-class ModelTotals:
+class ModelTotals(Struct, frozen=True):
     labels: LabelTotals | None
     ranks: RankTotals | None
     losses: LossTotals | None
     shape: Array
 
 
-@dataclass(frozen=True)
-class ClassSums:
+class ClassSums(Struct, frozen=True):
     weight: Array
     actual: Array
     models: list[ModelTotals]

@@ -1,7 +1,6 @@
 """The passes over a classification's rows: count the classes, rank the scores, then gather the sums."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -21,8 +20,7 @@ from reporter.summaries.thresholds import reach_of, thresholds_for
 from reporter.wording import phrase
 
 
-@dataclass(frozen=True)
-class ClassSummary(Summary):
+class ClassSummary(Summary, frozen=True):
     totals: list[ModelTotals]
     rankings: list[list[Ranking]]  # per model and scored class
     reaches: dict[int, float]  # of the binary models that give probabilities

@@ -1,10 +1,11 @@
 """Rows dealt into groups. Leaving out one group's sums at a time later gives every interval."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter.summaries.batch import Array, Batch, Setup
 from reporter.summaries.merging import Keyed
@@ -14,8 +15,7 @@ MOST_GROUPS = 1_000
 CLUSTER_WAYS = ("cluster", "second cluster")
 
 
-@dataclass(frozen=True)
-class Dealing:
+class Dealing(Struct, frozen=True):
     """Each way of dealing has `size` groups. Group sums hold the ways one after another."""
 
     ways: tuple[str, ...]
@@ -101,8 +101,7 @@ class Groups:
         return np.concatenate(counts, dtype=float).reshape(-1, width)
 
 
-@dataclass(frozen=True)
-class RowLosses:
+class RowLosses(Struct, frozen=True):
     """What the named paired tests need of one row loss, with d a model's loss minus the row's lowest."""
 
     products: Array  # Σ w² d d', models × models

@@ -1,8 +1,7 @@
 """How much one row moves each rank metric: its influence, scaled so that the metric's error is the rows' mean."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array
 from reporter.summaries.bins import edges_passed
@@ -10,8 +9,7 @@ from reporter.summaries.census import Census
 from reporter.summaries.ranking import Cells, Ranking, ScoreColumn, placements
 
 
-@dataclass(frozen=True)
-class Influence:
+class Influence(Struct, frozen=True):
     """Look-up tables by slot: a coarse cell, counted from the lowest score up, times 2, plus 1 for a positive."""
 
     edges: Array

@@ -1,8 +1,7 @@
 """The exact weighted median in two passes: a histogram finds its bin, and then only that bin's values are kept."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array
 from reporter.summaries.merging import Keyed
@@ -28,8 +27,7 @@ def quantiles(bins: Keyed, shares: Array) -> Array:
     return np.interp(shares, at_edges, np.column_stack([_edge(bins.keys), _edge(bins.keys + 1)]).ravel())
 
 
-@dataclass(frozen=True)
-class MedianSearch:
+class MedianSearch(Struct, frozen=True):
     low: float
     high: float
     rough: float

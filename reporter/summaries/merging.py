@@ -1,10 +1,11 @@
 """How the summaries of two sets of rows become the summary of both."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, is_dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from reporter.summaries.batch import Array
 
@@ -19,8 +20,8 @@ def merge(parts: Sequence[Any]) -> Any:
         return first
     if hasattr(first, "merged"):
         return first.merged(parts)
-    if is_dataclass(first) and not isinstance(first, type):
-        return type(first)(**merge([vars(part) for part in parts]))
+    if isinstance(first, Struct):
+        return type(first)(**merge([asdict(part) for part in parts]))
     if isinstance(first, dict):
         keys = dict.fromkeys(key for part in parts for key in part)
         return {key: merge([part[key] for part in parts if key in part]) for key in keys}
@@ -45,8 +46,7 @@ def merge_stream(parts: Iterable[Total]) -> Total:
     return merge([part for tier in reversed(tiers) for part in tier])
 
 
-@dataclass(frozen=True)
-class Extent:
+class Extent(Struct, frozen=True):
     low: float = np.inf
     high: float = -np.inf
 
@@ -70,8 +70,7 @@ class Extent:
         return low <= self.low and self.high <= high
 
 
-@dataclass(frozen=True)
-class Keyed:
+class Keyed(Struct, frozen=True):
     """Sums for the keys that occur, where a slot for every possible key would be too many."""
 
     keys: Array  # ascending

@@ -1,10 +1,10 @@
 """Between a model's scores and their places among all rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch
 from reporter.summaries.bins import edges_passed
@@ -15,8 +15,7 @@ from reporter.summaries.tally import Tally
 BANDED = 0.97  # of the most that levels can explain of a score's ranks
 
 
-@dataclass(frozen=True)
-class Percentiles:
+class Percentiles(Struct, frozen=True):
     """To half a percent. Tied scores share their middle."""
 
     edges: Array
@@ -38,8 +37,7 @@ def are_score_bands(weights: Array, percentile_sums: Array) -> bool:
     return bool(len(shares) > 1 and explained > BANDED * most)
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(Struct, frozen=True):
     score: float
     tie_share: float  # of the rows with just that score
 

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch
 from reporter.summaries.bins import even_bin, round_up
@@ -14,8 +14,7 @@ CELLS = 48  # along each side of a density
 STRIPS = 4_096
 
 
-@dataclass(frozen=True)
-class Strips:
+class Strips(Struct, frozen=True):
     """Narrow bins of the predicted value. They widen beyond `unit` from 0, so that no outlier rules them."""
 
     predicted: Extent
@@ -40,8 +39,7 @@ class Strips:
         return np.copysign(sizes, steps)
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     """The axes that all models share. Values beyond them are counted at the edge."""
 
     low: float
@@ -89,8 +87,7 @@ def _cell(values: Array, low: float, high: float, unit: float | None) -> Array:
     return even_bin(values, low, high, CELLS)
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True):
     fit: Array  # weights by cell of the predicted and the actual value
     residuals: Array  # by cell of the error and the predicted value
     bias: Array  # per strip: Σ w p, Σ w e, Σ w², Σ w² e, Σ w² e²

@@ -1,9 +1,9 @@
 """All that depends on the order of one score column, from a single walk down its tally."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct, field
 
 from reporter.summaries.batch import Array, Batch
 from reporter.summaries.isotonic import falling_blocks
@@ -14,8 +14,7 @@ ROW_MARKS = np.sort(np.concatenate([np.arange(1, 200) / 200, _TAIL, 1 - _TAIL]))
 RECALL_MARKS = np.arange(1, 100) / 100
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(Struct, frozen=True):
     """A run of scores from the highest down: the weights in each, those down to and including it, and those of all."""
 
     positive: Array
@@ -30,8 +29,7 @@ class Cells:
         return cls(positive, negative, np.cumsum(positive), np.cumsum(negative), positive.sum(), negative.sum())
 
 
-@dataclass(frozen=True)
-class RankStatistic:
+class RankStatistic(Struct, frozen=True):
     """A metric that is a sum over the scores."""
 
     total: Callable[[Cells], float]
@@ -39,8 +37,7 @@ class RankStatistic:
     influence: Callable[[Cells], tuple[Array, Array]]
 
 
-@dataclass(frozen=True)
-class ScoreColumn:
+class ScoreColumn(Struct, frozen=True):
     """One model's scores for one class, and what must be known before they are walked."""
 
     model: int
@@ -85,8 +82,7 @@ class ScoreColumn:
             yield tally, rows, cells, positive
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(Struct, frozen=True):
     auc: float
     auc_balanced: float
     average_precision: float

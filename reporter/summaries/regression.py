@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter.progress import stage
 from reporter.summaries.batch import Array, Batch, Scope, Setup
@@ -29,8 +30,7 @@ MOST_POINTS = 1_000
 SKEWED = 12  # the largest true value over their mean size, from which even axes would leave most rows in a speck
 
 
-@dataclass(frozen=True)
-class _Column:
+class _Column(Struct, frozen=True):
     total: float
     extent: Extent
 
@@ -43,8 +43,7 @@ class _Column:
         return float(np.clip(self.total / census.weight, self.extent.low, self.extent.high))
 
 
-@dataclass(frozen=True)
-class _Outline:
+class _Outline(Struct, frozen=True):
     census: Census
     actual: _Column
     absolute_actual: _Column
@@ -55,8 +54,7 @@ class _Outline:
     zeros: int
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(Struct, frozen=True):
     """What the metrics and the options ask of the sums."""
 
     losses: Mapping[str, RowLoss]
@@ -66,8 +64,7 @@ class Wanted:
     points: bool
 
 
-@dataclass(frozen=True)
-class _Sums:
+class _Sums(Struct, frozen=True):
     errors: list[dict[str, Any]]  # the arrays of `Errors`, per model and then for the baseline
     below_median: list[Array]
     near_median: list[Tally]
@@ -78,8 +75,7 @@ class _Sums:
     pictures: list[Picture]
 
 
-@dataclass(frozen=True)
-class NumberSummary(Summary):
+class NumberSummary(Summary, frozen=True):
     frame: Frame
     strips: Strips
     pictures: list[Picture]
@@ -200,8 +196,7 @@ def _outline(setup: Setup, batch: Batch) -> _Outline:
     )
 
 
-@dataclass(frozen=True)
-class _Job:
+class _Job(Struct, frozen=True):
     """The second pass over one scope's rows."""
 
     setup: Setup

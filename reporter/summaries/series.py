@@ -1,9 +1,9 @@
 """Each series' own size, mean and errors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch, Forecasts
 from reporter.summaries.groups import Groups
@@ -17,8 +17,7 @@ def series_totals(batch: Batch) -> Keyed | None:
     return Keyed.of(batch.series, [batch.weight, batch.weighted(batch.actual), batch.weighted(np.abs(batch.actual))])
 
 
-@dataclass(frozen=True)
-class SeriesScales:
+class SeriesScales(Struct, frozen=True):
     """A mean over series is a sum over rows, each divided by a total of its own series."""
 
     totals: Keyed
@@ -66,8 +65,7 @@ def error_sums(scales: SeriesScales, batch: Batch) -> list[Keyed | None]:
     return [None if keys is None else Keyed.of(keys, quantities) for keys in (batch.series, batch.ahead)]
 
 
-@dataclass(frozen=True)
-class Paths:
+class Paths(Struct, frozen=True):
     """The latest forecast of each time, for a few series. A row is: series, moment, ahead, actual, and each model's."""
 
     rows: Array

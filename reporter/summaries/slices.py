@@ -1,10 +1,11 @@
 """The sums behind the search for slices: of the rows that are searched, and of those that are held back."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter.summaries.batch import Array, Batch, Condition, Setup
 from reporter.summaries.groups import CLUSTER_WAYS, SEED
@@ -16,8 +17,7 @@ TIME_BLOCKS = 20
 Pair = tuple[int, int]  # the model that is ahead overall, and the one behind
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     pair: Pair
     parts: tuple[tuple[int, Condition], ...]  # each with its feature
 
@@ -26,8 +26,7 @@ class Candidate:
         return reduce(np.logical_and, ((codes >= wanted.start) & (codes < wanted.stop) for codes, wanted in bins))
 
 
-@dataclass(frozen=True)
-class Halves:
+class Halves(Struct, frozen=True):
     """Which rows are searched. Whole clusters, or else whole stretches of time, go to one side."""
 
     share: float
@@ -69,8 +68,7 @@ class Halves:
         return replace(batch.pick(np.concatenate(rows), batch.seed), levels=[level])
 
 
-@dataclass(frozen=True)
-class RowScore:
+class RowScore(Struct, frozen=True):
     """What a model earns on a row. It only steers the search, so it need not be the primary metric itself."""
 
     setup: Setup

@@ -1,6 +1,6 @@
 """What is known of one scope, the whole data or one level of a segment, once its rows have been read."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from reporter.summaries.batch import Array, Scope, Setup
 from reporter.summaries.census import Census
@@ -8,8 +8,7 @@ from reporter.summaries.groups import Dealing, RowLosses
 from reporter.summaries.sums import ModelSums, map_arrays
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(Struct, frozen=True):
     census: Census
     dealing: Dealing
     group_weight: Array

@@ -5,11 +5,12 @@ Every array has a leading axis. In a summary it runs over groups of rows; in a m
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from reporter.summaries.batch import Array
 
@@ -17,8 +18,7 @@ RowLoss = Callable[[Any, Any], Array]  # from the true values and the prediction
 BoundsLoss = Callable[[Array, Array, Array], Array]  # the same, from the true values and an interval's two ends
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(Struct, frozen=True, dict=True):
     """Weights by class, on the last axis. Each class in turn is taken as the positive one."""
 
     actual: Array
@@ -42,8 +42,7 @@ class Counts:
         return np.maximum(self.other_actual - (self.predicted - self.tp), 0)
 
 
-@dataclass(frozen=True)
-class Linearised:
+class Linearised(Struct, frozen=True):
     """A statistic that is no function of sums: its exact values, and the sums of the rows' influence on them."""
 
     exact: tuple[float, ...]
@@ -55,8 +54,7 @@ class Linearised:
         return np.array(self.exact) + moved
 
 
-@dataclass(frozen=True)
-class Ranks:
+class Ranks(Struct, frozen=True):
     """A value per scored class."""
 
     weight: Array
@@ -73,14 +71,12 @@ class Ranks:
         return np.where((self.positives > 0) & (self.negatives > 0), statistic.at(self.weight), np.nan)
 
 
-@dataclass(frozen=True)
-class Losses:
+class Losses(Struct, frozen=True):
     weight: Array
     losses: dict[str, Array]  # the sum of each declared row loss
 
 
-@dataclass(frozen=True)
-class Calibration:
+class Calibration(Struct, frozen=True):
     weight: Array
     slope: Linearised
     intercept: Linearised
@@ -88,8 +84,7 @@ class Calibration:
     discrimination: float
 
 
-@dataclass(frozen=True)
-class Errors:
+class Errors(Struct, frozen=True):
     """`y`, `p` and `e` are the actual, the prediction and the error, each less its mean, which keeps squares exact."""
 
     weight: Array
@@ -115,8 +110,7 @@ class Errors:
     within_series: Array | None = None
 
 
-@dataclass(frozen=True)
-class ModelSums:
+class ModelSums(Struct, frozen=True):
     counts: Counts | None = None
     ranks: Ranks | None = None
     losses: Losses | None = None
@@ -130,8 +124,8 @@ def map_arrays(change: Callable[[Array], Array], sums: Any) -> Any:
         return change(sums)
     if isinstance(sums, dict):
         return {key: map_arrays(change, each) for key, each in sums.items()}
-    if is_dataclass(sums) and not isinstance(sums, type):
-        return replace(sums, **{name: map_arrays(change, getattr(sums, name)) for name in sums.__dataclass_fields__})
+    if isinstance(sums, Struct):
+        return replace(sums, **{name: map_arrays(change, getattr(sums, name)) for name in sums.__struct_fields__})
     return sums
 
 
@@ -141,7 +135,7 @@ def arrays_in(sums: Any) -> list[Array]:
         return [sums]
     if isinstance(sums, dict):
         return [each for part in sums.values() for each in arrays_in(part)]
-    return [each for name in getattr(sums, "__dataclass_fields__", ()) for each in arrays_in(getattr(sums, name))]
+    return [each for name in getattr(sums, "__struct_fields__", ()) for each in arrays_in(getattr(sums, name))]
 
 
 def centred(influence: Array, weight: Array) -> Array:

@@ -1,9 +1,9 @@
 """The weight at each distinct score, from the highest score down."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array
 
@@ -23,8 +23,7 @@ def bit_key(score: Array) -> Array:
     return np.where(score < 0, -1 - key, key)
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     """A cell is one score, or after coarsening the scores from `score` up to `top`."""
 
     score: Array

@@ -1,7 +1,8 @@
 """One line of what `reporter verify` prints."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 
 class Outcome(StrEnum):
@@ -10,7 +11,6 @@ class Outcome(StrEnum):
     SKIPPED = "skipped"
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Struct, frozen=True):
     outcome: Outcome
     text: str

@@ -24,7 +24,9 @@ ON_REQUEST = {
             "lorenz_gini",
         ],
         "series": "unique_id",
-        "history": pd.DataFrame({"unique_id": np.arange(60) % 6, "ds": np.arange(60), "actual": np.arange(60) ** 1.5}),
+        "history": pd.DataFrame(
+            {"unique_id": np.arange(60) % 6, "ds": np.arange(-60, 0), "actual": np.arange(60) ** 1.5}
+        ),
     },
 }
 

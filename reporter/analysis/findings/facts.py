@@ -1,7 +1,8 @@
 """What the checks look at, and how they quote it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reporter import figures
 from reporter.analysis.standings import Overall
@@ -11,8 +12,7 @@ from reporter.metrics import Metric
 from reporter.wording import Phrase, enumeration, phrase
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(Struct, frozen=True):
     result: Comparison
     metrics: Mapping[str, Metric]
     overall: Overall

@@ -1,10 +1,10 @@
 """Testing candidates for slices on the primary metric, on the rows that the search did not see."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from reporter.analysis.segments import is_too_small
 from reporter.analysis.slices.search import FEWEST_ROWS, Found, shortfall

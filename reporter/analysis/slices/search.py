@@ -1,11 +1,11 @@
 """Candidates for slices, from the searched rows alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
 import numpy as np
+from msgspec import Struct
 
 from reporter.summaries.batch import Array, Feature
 from reporter.summaries.percentiles import are_score_bands
@@ -20,8 +20,7 @@ MOST_ROUNDS, LAST_ROUNDS_PICKS = 5, 6
 STRONG, WORTH_A_TEST, SECOND_CONDITION = 4.0, 1.0, 1.0
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     strength: float
     cases: float  # that it is expected to have among all rows
     candidate: Candidate

@@ -1,11 +1,11 @@
 """The curves of a classification's scores: ROC, precision and recall, gain, lift and reliability."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import product
 from typing import TypeVar
 
 import numpy as np
+from msgspec.structs import replace
 
 from reporter.comparison import Curve, Reliability
 from reporter.output.charts.spec import (

@@ -1,7 +1,8 @@
 """The forest plot, and the charts by segment and over time."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reporter import figures
 from reporter.comparison import Difference, Estimate, Segment

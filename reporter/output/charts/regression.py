@@ -1,6 +1,6 @@
 """The charts of a regression."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reporter import figures
 from reporter.comparison import Scatter

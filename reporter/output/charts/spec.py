@@ -1,8 +1,10 @@
 """What a chart shows, with no drawing in it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from reporter.comparison import Distribution
 
@@ -12,8 +14,7 @@ PAGE, WIDE, HALF, FORTY, THIRD, THIRTY, QUARTER = 499, 400, 243, 192, 160, 144, 
 Values = Sequence[float | None]
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     label: str
     low: float
     high: float
@@ -24,8 +25,7 @@ class Axis:
     is_sequence: bool = False  # a reader can tell the names that are left out, as with months
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     x: Values
     y: Values
     model: int | None = None  # None draws a grey guide
@@ -37,8 +37,7 @@ class Line:
     along: tuple[str, Values] | None = None  # a third quantity to read at each point, such as the threshold
 
 
-@dataclass(frozen=True)
-class Area:
+class Area(Struct, frozen=True):
     """A grey band behind the lines."""
 
     x: Values
@@ -48,16 +47,14 @@ class Area:
     label: str
 
 
-@dataclass(frozen=True)
-class Dots:
+class Dots(Struct, frozen=True):
     x: Values
     y: Values
     model: int
     label: str = ""
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(Struct, frozen=True):
     """A grid over the whole panel, as a string of shades from 0 to 6 per row, from the bottom up."""
 
     shade: Sequence[str]
@@ -65,8 +62,7 @@ class Cells:
     tips: Mapping[tuple[float, float], str] = field(default_factory=dict)  # by a cell's centre
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(Struct, frozen=True):
     """A value with its interval, and perhaps a wider one, at a place on the other axis."""
 
     at: float
@@ -79,8 +75,7 @@ class Range:
     tip: str = ""
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     """Text in the plot's top left corner."""
 
     text: str
@@ -90,8 +85,7 @@ class Note:
 Mark = Line | Area | Dots | Cells | Range | Note
 
 
-@dataclass(frozen=True)
-class Panel:
+class Panel(Struct, frozen=True):
     x: Axis
     y: Axis
     marks: list[Mark]
@@ -103,8 +97,7 @@ class Panel:
     has_grid: bool = True
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(Struct, frozen=True):
     name: str
     title: str
     caption: str

@@ -1,10 +1,10 @@
 """Each panel as a small picture in the page."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from msgspec import Struct
 
 from reporter.output.charts.spec import Chart
 from reporter.output.drawing.draw import draw, house_style
@@ -14,8 +14,7 @@ from reporter.output.drawing.svg import Label, SvgRenderer
 from reporter.output.theme import Theme
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True):
     layout: Layout
     shapes: str
     labels: list[Label]

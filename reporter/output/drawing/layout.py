@@ -1,7 +1,8 @@
 """Where a panel's plot and labels go. All lengths are in points."""
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reporter.output.charts.spec import Axis, Chart, Panel
 from reporter.output.drawing.fonts import text_width
@@ -15,8 +16,7 @@ LARGEST_SQUARE = 165
 NAMES_SHARE, MOST_FOR_NAMES = 0.42, 200  # of the panel's width
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     panel: Panel
     title: str
     x_label: str

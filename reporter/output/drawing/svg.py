@@ -1,7 +1,6 @@
 """A matplotlib backend that writes the small SVG that a page needs: no ids, no clip paths, and text as text."""
 
 import html
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from matplotlib.colors import to_hex
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
+from msgspec import Struct
 
 from reporter.output.drawing.fonts import text_width
 from reporter.output.drawing.layout import SIZE
@@ -18,8 +18,7 @@ from reporter.output.theme import MUTED
 ANCHORS = {"left": (0, "start"), "center": (0.5, "middle"), "right": (1, "end")}
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(Struct, frozen=True):
     text: str
     x: float  # where its baseline starts, from the top left corner
     y: float
@@ -40,8 +39,7 @@ class Label:
         return f"<text {attributes}>{html.escape(self.text, quote=False)}</text>"
 
 
-@dataclass
-class Shape:
+class Shape(Struct):
     model: str | None  # the gid of the artist that drew it
     style: str
     path: str

@@ -1,7 +1,8 @@
 """A section is a function from the result to blocks. It is left out where it has none."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reporter.errors import InputError, listed
 from reporter.output.document import Document

@@ -1,6 +1,6 @@
 """Page one, and the author's commentary on it."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reporter.output.charts import classes, curves, differences, regression
 from reporter.output.charts.spec import Chart, for_page_one

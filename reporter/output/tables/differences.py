@@ -1,6 +1,6 @@
 """Tables of the paired differences."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reporter import figures
 from reporter.comparison import Difference

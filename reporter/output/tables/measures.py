@@ -1,7 +1,8 @@
 """Tables of metrics, with a row per model."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reporter.output.tables.table import Cell, Column, Row, Table, estimate_cells, text
 from reporter.output.view import MOST_SAMPLES, View

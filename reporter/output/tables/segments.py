@@ -1,6 +1,6 @@
 """Tables with a row per level of a segment."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reporter import figures
 from reporter.comparison import Backtest, Difference, Level, Segment

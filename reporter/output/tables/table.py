@@ -3,10 +3,12 @@
 import math
 import statistics
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from reporter import figures
 from reporter.comparison import Difference, Estimate, Outcome
@@ -17,8 +19,7 @@ Tone = Literal["best", "notable"] | Outcome
 LETTER, SMALL_LETTER, SWATCH, WIDEST_TEXT = 4.2, 2.75, 22, 85  # points
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True):
     text: str
     value: float | None = None  # what it sorts by, and what a workbook holds
     under: str = ""  # a second, smaller line
@@ -36,23 +37,20 @@ class Cell:
         return self.tone in ("best", "notable")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     cells: list[Cell]
     model: int | None = None
     is_muted: bool = False
     starts_group: bool = False
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Struct, frozen=True):
     name: str
     group: str = ""  # a heading that it shares with its neighbours
     model: int | None = None  # the one model that it is about
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True, dict=True):
     title: str
     columns: Sequence[str | Column]
     rows: list[Row]

@@ -1,7 +1,8 @@
 """The account of the input: what was read, what was used, and what was left out and why."""
 
 from collections import defaultdict
-from dataclasses import astuple, replace
+
+from msgspec.structs import astuple, replace
 
 from reporter import figures
 from reporter.comparison import ColumnRole, Input, Notice

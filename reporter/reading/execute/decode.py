@@ -1,12 +1,12 @@
 """Joined cells as a batch of numbers. Every rule about a single row is applied here, locally and on Spark."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NoReturn
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from reporter import limits
 from reporter.errors import InputError, quoted
@@ -29,8 +29,7 @@ CLUSTER_HASHES = 30_000  # fits two bytes, and is far more than the groups that 
 Place = tuple[int, str]  # a source and one of its columns
 
 
-@dataclass(frozen=True)
-class SourceFacts:
+class SourceFacts(Struct, frozen=True):
     name: str
     unit: str
     first_line: int
@@ -38,8 +37,7 @@ class SourceFacts:
     conditions: Sequence[Condition]
 
 
-@dataclass(frozen=True)
-class RowCounts:
+class RowCounts(Struct, frozen=True):
     used: int
     no_truth: int
     lacking: int  # some model has no prediction
@@ -49,16 +47,14 @@ class RowCounts:
     contested: int  # judged by one column, and seen by another
 
 
-@dataclass(frozen=True)
-class Attrition:
+class Attrition(Struct, frozen=True):
     rows: RowCounts
     by_source: list[RowCounts]
     lacked_by_model: list[int]
     ids: dict[str, Column] | None  # of the rows that are kept, where they are to be listed
 
 
-@dataclass(frozen=True)
-class Decoder:
+class Decoder(Struct, frozen=True):
     plan: Plan
     sources: list[SourceFacts]
     cluster_ids: list[list[str] | None]  # per column; None where there are so many that they are hashed

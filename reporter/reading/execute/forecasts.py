@@ -1,10 +1,10 @@
 """The series and origins of forecasts, as the summaries need them."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from reporter import limits
 from reporter.comparison import Input, Notice
@@ -24,8 +24,7 @@ from reporter.summaries.merging import Extent
 FEWEST_PERIODS = 3
 
 
-@dataclass(frozen=True)
-class Timeline:
+class Timeline(Struct, frozen=True):
     """What the decoder needs to place a row."""
 
     forecasts: Forecasts

@@ -1,12 +1,12 @@
 """The scale of MASE: the naive forecast's error in each series' history (Hyndman and Koehler 2006)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from reporter.comparison import ColumnRole, Input, Notice
 from reporter.errors import InputError, quoted
@@ -110,8 +110,7 @@ def _earliest(time: Time, series: str | None, known: list[str], rows: Cells) -> 
     return _Earliest(firsts)
 
 
-@dataclass(frozen=True)
-class _Earliest:
+class _Earliest(Struct, frozen=True):
     times: Array  # by series
 
     @classmethod

@@ -1,10 +1,11 @@
 """From a plan with no open question to the rows that the summaries use."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from itertools import product
 
 import pyarrow as pa
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter import limits
 from reporter.comparison import Input, Notice, Rule
@@ -23,8 +24,7 @@ from reporter.summaries.rows import Rows
 FEWEST_SERIES = 5
 
 
-@dataclass(frozen=True)
-class Predictions:
+class Predictions(Struct, frozen=True):
     setup: Setup
     rows: Rows
     actual: str

@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import islice, pairwise
+
+from msgspec import Struct
 
 from reporter.errors import InputError
 from reporter.reading import names
@@ -21,8 +22,7 @@ UNIT = "\x1f"  # takes the place of a separator that is not one ASCII character,
 MISSING_NUMBER = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "#N/A"]
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(Struct, frozen=True):
     separator: str
     columns: list[str]
     skip: int  # physical lines

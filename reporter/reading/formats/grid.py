@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from statistics import median_high
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from reporter.errors import InputError, quoted
 from reporter.reading import names
@@ -26,8 +26,7 @@ _ORANGE_ROLE = re.compile(r"((class|meta|weight|ignore|[cmwi]|\S+=\S+)( |$))*")
 Grid = Sequence[Sequence[str]]
 
 
-@dataclass(frozen=True)
-class Hints:
+class Hints(Struct, frozen=True):
     """What the options say about how to read a file."""
 
     named: Collection[str] = ()  # the columns that options name, folded

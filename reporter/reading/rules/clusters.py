@@ -1,6 +1,6 @@
 """Which ids repeat, and so mark rows that are not independent."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reporter.options import Options
 from reporter.reading import names

@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from itertools import combinations, pairwise
 
 import numpy as np
+from msgspec.structs import replace
 
 from reporter import figures, limits
 from reporter.errors import InputError

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from reporter.errors import InputError, quoted
 from reporter.options import Options

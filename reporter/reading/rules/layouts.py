@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import takewhile
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter.reading import names
 from reporter.reading.plan import Assignment, Basis, Role
 from reporter.wording import phrase
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     """Patterns match whole column names in any letter case; `{target}` stands for the name of the true values."""
 
     tool: str

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from operator import ne
+
+from msgspec.structs import replace
 
 from reporter import limits
 from reporter.errors import quoted

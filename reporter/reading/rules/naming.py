@@ -1,7 +1,8 @@
 """What each model is called: by `NAME=`, else by its file where each file holds one, else by its columns."""
 
 from collections import Counter
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reporter.errors import InputError, listed
 from reporter.options import Options

@@ -1,9 +1,9 @@
 """Which of the models' columns are labels and which scores, and which of them are one model."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from reporter.errors import InputError, listed, quoted
 from reporter.options import Options

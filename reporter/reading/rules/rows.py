@@ -1,6 +1,6 @@
 """The columns that say how rows count and depend on each other: weights, time and segments."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reporter import limits
 from reporter.errors import InputError, quoted

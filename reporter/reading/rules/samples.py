@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reporter import limits
 from reporter.comparison import NO_LEVEL, SampleKind

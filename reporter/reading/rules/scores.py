@@ -1,10 +1,10 @@
 """What a lone score stands for, the positive class, and the rule by which each model predicts a class."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
 from reporter import figures
 from reporter.errors import InputError, listed, quoted

@@ -1,9 +1,9 @@
 """Whether the true values are amounts or classes, and whether some of them stand for an unknown outcome."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from reporter import limits
 from reporter.errors import InputError, listed, quoted

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Self, TypeVar
+
+from msgspec import Struct, field
 
 from reporter import limits
 from reporter.errors import InputError, listed, quoted
@@ -24,8 +25,7 @@ LINE = "__line__"
 HEAD_ROWS, SAMPLE_ROWS = 300, 2_000
 
 
-@dataclass
-class Origin:
+class Origin(Struct):
     name: str
     form: str
     sha256: Callable[[], str | None] = lambda: None
@@ -59,8 +59,7 @@ class Origin:
         return list(names)
 
 
-@dataclass(frozen=True)
-class Repeat:
+class Repeat(Struct, frozen=True):
     key: str
     count: int
     lines: list[int]

@@ -3,12 +3,12 @@
 import re
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from reporter.reading.names import MISSING
 from reporter.summaries.batch import Array
@@ -128,8 +128,7 @@ def hashed(column: Column) -> Array:
     return np.diff(running[ends])
 
 
-@dataclass(frozen=True)
-class Numbers:
+class Numbers(Struct, frozen=True):
     values: Array  # NaN where a cell is missing or unreadable
     unreadable: Array  # row numbers
 

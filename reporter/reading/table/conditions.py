@@ -3,11 +3,11 @@
 import operator
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from reporter.errors import InputError, listed, quoted
 from reporter.reading.classes import loose
@@ -21,8 +21,7 @@ _SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.
 DAY = 86_400
 
 
-@dataclass(frozen=True)
-class Among:
+class Among(Struct, frozen=True):
     column: str
     texts: Collection[str]
     is_kept: bool = True
@@ -34,8 +33,7 @@ class Among:
         return found.to_numpy(zero_copy_only=False) == self.is_kept
 
 
-@dataclass(frozen=True)
-class Beyond:
+class Beyond(Struct, frozen=True):
     column: str
     format: TimeFormat
     compare: Callable[[Array, float], Array]

@@ -1,11 +1,11 @@
 """Ids as numbers that are quick to count and to join on."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from reporter.parallel import in_threads
 from reporter.reading.table import cells
@@ -15,8 +15,7 @@ from reporter.summaries.batch import Array
 EMPTY = -1
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(Struct, frozen=True):
     columns: tuple[str, ...]
     # For a column of times: from its cells to seconds, so that two spellings of a time match.
     as_seconds: tuple[Callable[[Column], Array] | None, ...]

@@ -1,12 +1,12 @@
 """A table on this machine. Its columns are loaded when they are first needed."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
 from reporter.parallel import in_threads
 from reporter.reading.table import cells

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from reporter import limits
 from reporter.reading.table import cells
@@ -15,8 +15,7 @@ from reporter.summaries.merging import Extent
 MOST_DISTINCT = limits.CLASSES + 10  # room for the spellings of a missing value
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(Struct, frozen=True):
     counts: dict[str, int] | None  # of each text; None where there are too many
     numbers: int  # finite ones
     others: int  # cells that are neither a number nor missing

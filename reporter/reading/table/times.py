@@ -1,11 +1,11 @@
 """A time column as ordered steps."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from reporter.errors import InputError, quoted
 from reporter.reading.names import MISSING
@@ -28,8 +28,7 @@ _FORMATS = [
 _FORMATS += ["%Y-%m", "%m-%Y", "%b-%Y", "%b-%y", "%Y-%b", "%b", "%H:%M", "%H:%M:%S"]
 
 
-@dataclass(frozen=True)
-class TimeFormat:
+class TimeFormat(Struct, frozen=True):
     form: str
     decimal: str | None
     is_given: bool = False
