@@ -74,8 +74,9 @@ class Review:
         if self.options.spark or any(map(is_on_spark, every)):
             from reporter.spark.session import spark_opener
 
-            for name in (name for name in ("predictions_out", "changes_out") if getattr(self.options, name)):
-                raise InputError(f"{flag(name)} would bring rows from Spark to this machine. Leave it out.")
+            for name in ("predictions_out", "changes_out"):
+                if getattr(self.options, name):
+                    raise InputError(f"{flag(name)} would bring rows from Spark to this machine. Leave it out.")
             opener = spark_opener(self.options.spark, every)
         sources = open_sources(self.items, self.truth, self.arrays, self.options, opener)
         if not (renamed := clashes([*self.options.segment, *self.options.fairness], sources)):

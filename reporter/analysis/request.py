@@ -159,5 +159,7 @@ def headline(request: Request, setup: Setup, has_zero_actual: bool) -> list[Metr
     }[setup.task]
     named = dict.fromkeys(each.key for each in (request.primary, *request.named))
     keys = [key for key in dict.fromkeys([*named, *usual.split()]) if key in request.catalogue]
-    keys = [*keys[: max(6, len(named))], *["cost"] * ("cost" in request.catalogue)]
+    keys = keys[: max(6, len(named))]
+    if "cost" in request.catalogue:
+        keys.append("cost")
     return [request.catalogue.get(key, request.primary) for key in dict.fromkeys(keys or [request.primary.key])]

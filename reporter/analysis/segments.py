@@ -96,7 +96,7 @@ def is_too_small(summary: Summary, setup: Setup) -> bool:
 
 
 def _shift(first: Summary, summary: Summary, model: int, setup: Setup) -> float | None:
-    """The population stability index, over the first level's score deciles or over the predicted classes."""
+    """PSI = Σ (q − p) ln(q/p), over the first level's score deciles or over the predicted classes."""
     expected, observed = first.shapes[model], summary.shapes[model]
     if summary is first or not len(expected):
         return None

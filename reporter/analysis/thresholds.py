@@ -18,6 +18,7 @@ from reporter.summaries.thresholds import HUNDREDTHS
 
 
 def _net_benefit(tp: Array | float, fp: Array | float, total: float, threshold: Array) -> Array:
+    """(TP − FP t/(1 − t)) / n (Vickers and Elkin 2006)."""
     with np.errstate(all="ignore"):
         return (tp - fp * threshold / (1 - threshold)) / total
 

@@ -81,5 +81,8 @@ class Choices(Struct, frozen=True):
         options: dict[str, Any] = {}
         for name, value in dict.fromkeys(given):
             default = DECLARED[name].default
-            options[name] = [*options.get(name, []), value] if default == () else default is False or value
+            if default == ():
+                options.setdefault(name, []).append(value)
+            else:
+                options[name] = True if default is False else value
         return Request([(None, file) for file in self.files if file not in map(options.get, FILE_USES)], options)

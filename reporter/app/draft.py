@@ -110,7 +110,9 @@ class Draft:
         self.collect()
         if self.job:
             self.job.cancel()
-            self.job, self._read_for = None, self._read_for if self.is_making else None
+            self.job = None
+            if not self.is_making:
+                self._read_for = None
 
     def collect(self) -> None:
         """Takes the outcome of a job that has ended."""

@@ -36,7 +36,10 @@ def run_tests(
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's adjusted p-values, not yet capped at 1."""
+    """Holm (1979): the running maximum of (m − i + 1) p(i) over the rising p-values, not capped at 1.
+
+    Holm's adjusted p-values, not yet capped at 1.
+    """
     order = np.argsort(p_values, kind="stable")
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(len(order), 0, -1))
@@ -88,9 +91,9 @@ def worst_case(row: Difference, metric: Metric) -> float | None:
 def is_not_worse(row: Difference, metric: Metric, margin: float | None) -> bool:
     """Whether the model is shown not to be worse than its reference by more than the margin."""
     worst = worst_case(row, metric)
-    return bool(margin) and (
-        row.outcome == "better" or (worst is not None and worst * metric.direction > -(margin or 0))
-    )
+    if not margin:
+        return False
+    return row.outcome == "better" or (worst is not None and worst * metric.direction > -margin)
 
 
 def mirrored(row: Difference) -> Difference:

@@ -26,7 +26,10 @@ class TTest(Struct, frozen=True):
         return self.difference - reach, self.difference + reach
 
     def detectable(self, alpha: float) -> float:
-        """The smallest true difference that this test would find four times in five."""
+        """(z(0.8) + t(1 − α/2, df)) × SE: the difference that is found with 80% power.
+
+        The smallest true difference that this test would find four times in five.
+        """
         return float((ndtri(POWER) - stdtrit(self.freedom, alpha / 2)) * self.error)
 
 
@@ -44,6 +47,7 @@ class McNemar(Struct, frozen=True):
 
     @property
     def p_value(self) -> float:
+        """min(1, 2 P(X ≤ min(wins, losses))), X ~ Binomial(wins + losses, ½) (McNemar 1947)."""
         fewer, more = sorted([self.wins, self.losses])
         return 1.0 if more - fewer < 2 else min(1.0, float(2 * betainc(more, fewer + 1, 0.5)))
 
@@ -57,12 +61,13 @@ class McNemar(Struct, frozen=True):
         ends = []
         for side, won in zip((-1, 1), _clopper_pearson(self.wins, disagree, alpha), strict=True):
             lean = 2 * won - 1
-            far_share = shares[side * lean > 0]
+            far_share = shares[1] if side * lean > 0 else shares[0]
             reach = np.hypot(self.difference - share * lean, lean * (far_share - share))
             ends.append(float(np.clip(self.difference + side * reach, -1, 1)))
         return ends[0], ends[1]
 
     def detectable(self, alpha: float) -> float:
+        """The interval's half-width × (1 + z(0.8) / z(1 − α/2)), at most 1."""
         low, high = self.interval(alpha)
         return min(1.0, (high - low) / 2 * float(1 - ndtri(POWER) / ndtri(alpha / 2)))
 
@@ -71,6 +76,7 @@ Test = TTest | McNemar
 
 
 def _clopper_pearson(events: int, trials: int, alpha: float) -> tuple[float, float]:
+    """Clopper and Pearson (1934): the α/2 quantile of Beta(x, n − x + 1), and 1 − α/2 of Beta(x + 1, n − x)."""
     low = betaincinv(events, trials - events + 1, alpha / 2) if events else 0
     high = betaincinv(events + 1, trials - events, 1 - alpha / 2) if events < trials else 1
     return float(low), float(high)

@@ -47,7 +47,10 @@ class Fits:
         return float(np.average(found[0], weights=self._weights[found[1]])) if found else None
 
     def variance(self, metric: Metric, pair: tuple[int, int], of_rows: Variance) -> Variance:
-        """Nadeau and Bengio's (2003), and never less than the rows alone give."""
+        """Nadeau and Bengio (2003): (1/J + h/(1 − h)) s², and at least the rows' own.
+
+        Nadeau and Bengio's (2003), and never less than the rows alone give.
+        """
         share = self.design.repeats / self.count  # of the records, in one fit's rows
         if (found := self._gaps(metric, pair)) is None:  # the spread that the rows alone would give the fits
             ratio = share / (1 - share) if share < ALL_ROWS else 1
@@ -65,7 +68,10 @@ class Fits:
 
 
 def _sum(*parts: Variance) -> Variance:
-    """With Satterthwaite's degrees of freedom."""
+    """Σ v, with Satterthwaite's df = (Σ v)² / Σ (v²/df).
+
+    With Satterthwaite's degrees of freedom.
+    """
     total = sum(variance for variance, _ in parts)
     noise = sum((variance / total) ** 2 / freedom for variance, freedom in parts) if total > 0 else 0
     return total, 1 / noise if noise else np.inf

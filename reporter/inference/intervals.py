@@ -25,12 +25,14 @@ class Measured(Struct, frozen=True):
 
 
 def wilson(share: Array, rows: Array, quantile: Array | float) -> Array:
+    """Wilson's (1927) interval: (p + z²/2n ± z √(p(1 − p)/n + z²/4n²)) / (1 + z²/n)."""
     pull = quantile**2 / rows
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     return (share + pull / 2 + np.array([-half, half])) / (1 + pull)
 
 
 def jeffreys(share: Array, rows: Array, confidence: float) -> tuple[Array, Array]:
+    """The equal-tailed interval of Beta(x + ½, n − x + ½), widened to hold x/n (Brown, Cai and DasGupta 2001)."""
     events, others, tail = share * rows + 0.5, (1 - share) * rows + 0.5, (1 - confidence) / 2
     low, high = betaincinv(events, others, tail), betaincinv(events, others, 1 - tail)
     return np.minimum(low, share), np.maximum(high, share)
@@ -90,7 +92,10 @@ def _support(census: Census, names: list[tuple[Metric, int | None]]) -> Array:
 
 
 def _t_interval(value: Array, reach: Array, floor: Array, ceiling: Array) -> Array:
-    """On the log of the distance from the bound, where there is one."""
+    """b + (v − b) exp(±h / (v − b)) for a bound b and half-width h; v ± h with no bound, or on it.
+
+    On the log of the distance from the bound, where there is one.
+    """
     bound = np.where(np.isfinite(floor), floor, ceiling)
     reach, distance = np.array([-reach, reach]), value - bound
     return np.where(np.isfinite(bound) & (distance != 0), bound + distance * np.exp(reach / distance), value + reach)

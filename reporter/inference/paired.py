@@ -126,7 +126,10 @@ def _mcnemar(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequen
 
 
 def _delong(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
-    """The rows' values are centred already, and carry DeLong's divisors."""
+    """DeLong and others (1988): SE = √Σ w² (V − V′)² / Σ w, with V the centred placements, scaled per class.
+
+    The rows' values are centred already, and carry DeLong's divisors.
+    """
     census, losses = resampling.summary.census, resampling.summary.row_losses[metric.key]
     freedom = np.inf if resampling.is_plain else min(max(census.effective_rows - 1, 1), census.rarest_class_rows - 1)
     errors = [np.sqrt(np.maximum(*_squares(losses, pair))) / census.weight for pair in pairs]
@@ -134,6 +137,7 @@ def _delong(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequenc
 
 
 def _paired_t(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
+    """SE² = n/(n − 1) × Σ w² (d − mean)² / (Σ w)², on Kish's effective n − 1 degrees of freedom."""
     census, losses = resampling.summary.census, resampling.summary.row_losses[metric.key]
     tests: list[Test] = []
     for (a, b), gap in zip(pairs, gaps[0], strict=True):
@@ -146,6 +150,7 @@ def _paired_t(name: Phrase, resampling: Resampling, metric: Metric, pairs: Seque
 
 
 def _bootstrap(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
+    """SE is the standard deviation of the difference over resamples of the groups, with the jackknife's df."""
     drawn = resampling.bootstrapped(metric, sorted({model for pair in pairs for model in pair}))
     freedom = np.minimum(resampling.spread(np.nan_to_num(gaps)).freedom, resampling.most_freedom(metric))
     tests: list[Test] = []

@@ -39,7 +39,9 @@ class Resampling:
         self.ways = [way for way in filled if way in ways and (way != "time" or len(filled[way]) > 1)]
         self.is_serial, self.is_clustered = "time" in self.ways, bool(set(self.ways) & set(CLUSTER_WAYS))
         stands_alone = len(self.ways) == 1 and len(filled[self.ways[0]]) >= ENOUGH_CLUSTERS
-        used = [*self.ways, *["rows"] * (not stands_alone and "rows" in filled)]
+        used = list(self.ways)
+        if "rows" in filled and not stands_alone:
+            used.append("rows")
         self.groups = {way: filled[way] for way in used}
         self._overall: dict[tuple[str, int], Array] = {}
 

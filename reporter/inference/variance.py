@@ -25,7 +25,10 @@ def _deviations(left_out: Array) -> Array:
 
 
 def independent(left_out: Array) -> Spread:
-    """The delete-a-group jackknife. Where a few groups dominate, Satterthwaite's degrees of freedom are few."""
+    """The delete-a-group jackknife: (G − 1)/G × Σ (θ(g) − mean)².
+
+    Satterthwaite's df = min(G − 1, 2 / (Σ s² − 1/G)), with s a group's share of that sum, are few where few groups rule.
+    """
     groups, squares = len(left_out), np.square(_deviations(left_out))
     total = squares.sum(axis=0)
     with np.errstate(all="ignore"):
@@ -35,7 +38,7 @@ def independent(left_out: Array) -> Spread:
 
 
 def skewness(left_out: Array) -> Array:
-    """Of the statistic, not of the rows: near 0 with many rows, and near ±1 where one group is all the variance."""
+    """Σ d³ / (Σ d²)^1.5 of the jackknife's deviations d: near 0 with many rows, and ±1 where one group rules."""
     deviations = _deviations(left_out)
     with np.errstate(all="ignore"):
         deviations = deviations / np.sqrt(np.square(deviations).sum(axis=0))
@@ -43,6 +46,7 @@ def skewness(left_out: Array) -> Array:
 
 
 def autocorrelation(series: Array) -> Array:
+    """At lag 1: Σ x(t) x(t − 1) / Σ x(t)², of the centred series."""
     series = series - series.mean(axis=0)
     with np.errstate(all="ignore"):
         return np.nan_to_num((series[1:] * series[:-1]).sum(axis=0) / np.square(series).sum(axis=0))

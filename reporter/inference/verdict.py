@@ -38,7 +38,10 @@ class Evidence(Struct, frozen=True):
     def figure(self, value: float | None) -> str:
         """With the decimals of the metric's values, or more where a difference needs them."""
         decimals = figures.decimals_for([estimate.value for estimate in self.estimates.values()], 3)
-        return figures.number(value, max(decimals, figures.decimals_for([value], 1) + 2 * (abs(value or 1) < 1e-2)))
+        needed = figures.decimals_for([value], 1)
+        if value and abs(value) < 0.01:
+            needed += 2
+        return figures.number(value, max(decimals, needed))
 
 
 def verdict(e: Evidence) -> Verdict:

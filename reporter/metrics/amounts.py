@@ -38,7 +38,9 @@ def _deviance(power: float, y: Array, p: Array) -> Array:
     else:
         one, two = 1 - power, 2 - power
         half = np.maximum(y, 0) ** two / (one * two) - y * p**one / one + p**two / two
-    is_valid = (p > 0) & (y > 0 if power >= 2 else y >= 0 if power >= 1 else True)
+    is_valid = p > 0
+    if power >= 1:
+        is_valid &= y > 0 if power >= 2 else y >= 0
     return np.where(is_valid, 2 * np.maximum(half, 0), np.nan)
 
 

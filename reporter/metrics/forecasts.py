@@ -49,6 +49,7 @@ def _is_covered(actual: Array, low: Array, high: Array) -> Array:
 
 
 def _winkler(level: float, actual: Array, low: Array, high: Array) -> Array:
+    """Winkler (1972): the width, plus 2 / (1 − level) times the distance of y outside the interval."""
     return high - low + 2 / (1 - level) * (np.maximum(low - actual, 0) + np.maximum(actual - high, 0))
 
 

@@ -84,9 +84,9 @@ def _precision_influence(share: float, c: Cells) -> tuple[Array, Array]:
     found = np.interp([share - reach, share + reach], np.append(0, c.tp + c.fp) / total, np.append(0, c.tp))
     at_cut = (found[1] - found[0]) / (2 * reach * total)
     rest = at_cut - _precision_in(share, c)
-    return (above * (1 - at_cut) / share + rest) * c.positives / total, (
-        rest - above * at_cut / share
-    ) * c.negatives / total
+    of_positive = rest + above * (1 - at_cut) / share
+    of_negative = rest - above * at_cut / share
+    return of_positive * c.positives / total, of_negative * c.negatives / total
 
 
 @parameterised(0.05)
@@ -106,7 +106,7 @@ def _mcclish_slope(fpr: float) -> float:
 
 
 def _area_to(fpr: float, c: Cells) -> float:
-    """Of the curve above the diagonal, scaled. The scale's 0.5 comes in step with the negatives."""
+    """These cells' part of McClish's (1989) ½ (1 + (A − F²/2) / (F − F²/2)), with A the ROC area up to FPR F."""
     inside = _within(fpr * c.negatives, c.fp, c.negative)
     width, recall = c.negative * inside / c.negatives, (c.tp - c.positive * (1 - inside / 2)) / c.positives
     return float((width * (_mcclish_slope(fpr) * (recall - fpr / 2) + 0.5 / fpr)).sum())

@@ -22,7 +22,7 @@ calibration = metrics_of("calibration")
 )
 def log_loss(is_class: Sequence[Array], probabilities: Sequence[Array]) -> Array:
     if len(probabilities) == 1:
-        of_actual = np.abs(~is_class[0] - probabilities[0])
+        of_actual = np.abs(~is_class[0] - probabilities[0])  # p or 1 - p; faster than `where`
     else:
         of_actual = sum(y * p for y, p in zip(is_class, probabilities, strict=True))
     return -np.log(np.clip(of_actual, EPSILON, 1 - EPSILON))

@@ -48,8 +48,10 @@ def _several(option: str, value: Any) -> list[tuple[str, Any]]:
     if is_frame(value):
         return list(_columns_of(value).items())
     is_list = isinstance(value, list | tuple) and (len(value) <= MOST_NAMES[option] or all(map(_is_array, value)))
-    given, keeps_name = value if is_list else [value], option != "cluster"
-    return [(str((keeps_name and getattr(each, "name", None)) or option), each) for each in given]
+    given = value if is_list else [value]
+    if option == "cluster":
+        return [(option, each) for each in given]
+    return [(str(getattr(each, "name", None) or option), each) for each in given]
 
 
 def _columns_of(data: Any) -> dict[str, Any]:

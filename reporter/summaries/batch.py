@@ -155,7 +155,9 @@ class Batch(Struct):
         def each(column: Any) -> Any:
             if isinstance(column, list):
                 return [each(part) for part in column]
-            return None if column is None else column[rows] if isinstance(rows, slice) else column.take(rows)
+            if column is None:
+                return None
+            return column[rows] if isinstance(rows, slice) else column.take(rows)
 
         return Batch(**{name: each(column) for name, column in asdict(self).items() if name != "seed"}, seed=seed)
 

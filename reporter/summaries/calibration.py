@@ -105,7 +105,8 @@ def fit_exactly(
                 fit = Fit(fits[scope][number].line + step[:2], fits[scope][number].shift + step[2])
                 influence = centred(slopes.step(slopes.gradient) * slopes.weight[:size].sum(), slopes.weight)
                 moved = np.abs(step) > SETTLED
-                slope, shift = np.where([moved[:2].any(), moved[2]], np.nan, [fit.line[1], fit.shift])
+                slope = np.nan if moved[:2].any() else fit.line[1]
+                shift = np.nan if moved[2] else fit.shift
                 found[scope, number] = Linearised((slope,), influence[:, 1:2]), Linearised((shift,), influence[:, 2:])
                 if moved.any():
                     unsettled[scope][number] = fit
@@ -114,7 +115,10 @@ def fit_exactly(
 
 
 def brier_parts(ranking: Ranking, brier: float) -> tuple[float, float]:
-    """Miscalibration and discrimination: the Brier score, and the base rate's, less the isotonic fit's."""
+    """Miscalibration = Brier − Brier(isotonic), and discrimination = ȳ(1 − ȳ) − Brier(isotonic).
+
+    Dimitriadis, Gneiting and Jordan (2021).
+    """
     positive, negative = ranking.isotonic.weights
     total = positive.sum() + negative.sum()
     recalibrated = (positive * negative / (positive + negative)).sum() / total

@@ -26,7 +26,7 @@ class Census(Struct, frozen=True):
 
     @property
     def effective_rows(self) -> float:
-        """Kish's number of equally weighted rows that would be as informative."""
+        """Kish's effective sample size, (Σ w)² / Σ w²."""
         return self.weight**2 / self.squared_weight
 
     @property

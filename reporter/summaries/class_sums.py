@@ -109,6 +109,7 @@ class _Rows:
             slots = influence.slots(batch.scores[number][column], is_positive)
             if placed is None:
                 on_auc = influence.auc.take(slots)
+                # A positive is in a pair with each other class, and a negative in one.
                 balanced += influence.balanced.take(slots) * (1 + is_positive * float(present - 2))
             else:
                 on_auc = (placed.astype(float) - influence.exact_auc) * influence.class_scale.take(slots & 1)

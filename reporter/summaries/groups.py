@@ -24,7 +24,9 @@ class Dealing(Struct, frozen=True):
 
     @classmethod
     def of(cls, setup: Setup, rows: int, is_whole: bool) -> "Dealing":
-        ways = CLUSTER_WAYS[: len(setup.clusters)] + ("time",) * bool(setup.time)
+        ways: tuple[str, ...] = CLUSTER_WAYS[: len(setup.clusters)]
+        if setup.time:
+            ways += ("time",)
         if ways != ("cluster",) or setup.clusters[0].is_few:
             ways = ("rows", *ways)
         size = min(MOST_GROUPS, max(100, 50_000 // max(len(setup.classes), 1)))  # sums are kept per group and class

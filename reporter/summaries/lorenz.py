@@ -16,6 +16,7 @@ def amount_column(model: int, weight: float, mean: float) -> ScoreColumn:
 
 
 def gini_influence(ranking: Ranking, column: ScoreColumn, actual: Array, predicted: Array) -> Array:
+    """2 (y/ȳ (V₁ − AUC) + V₀ − AUC), with V the row's placements as a positive and as a negative."""
     coarse = ranking.coarse
     beats, loses_to = placements(coarse, np.cumsum(coarse.weights[0]), np.cumsum(coarse.weights[1]), column)
     cells = len(coarse) - edges_passed(coarse.score[::-1], predicted)

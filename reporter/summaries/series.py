@@ -81,5 +81,6 @@ class Paths(Struct, frozen=True):
     @classmethod
     def merged(cls, parts: Sequence["Paths"]) -> "Paths":
         rows = np.concatenate([part.rows for part in parts])
-        rows = rows[np.lexsort(rows[:, 2::-1].T)]
+        series, moment, ahead = rows[:, :3].T
+        rows = rows[np.lexsort((ahead, moment, series))]
         return cls(rows[(np.diff(rows[:, :2], axis=0, prepend=-1) != 0).any(axis=1)])

@@ -27,7 +27,8 @@ def backwards_models(overall: Overall, resampling: Resampling) -> list[Estimate]
         if key == "auc" and row.value is not None and row.high is not None and row.high < 0.5:
             own = fits.values(METRICS[key], names.index(model)) if fits else np.zeros(0)
             within = np.nanmean(own) if np.isfinite(own).any() else row.value
-            found += [row] * bool(fits is None or within + 2 * (row.high - row.value) < 0.5)
+            if fits is None or within + 2 * (row.high - row.value) < 0.5:
+                found.append(row)
     return found
 
 

@@ -80,7 +80,8 @@ def decisions(view: View) -> Chart:
     _, result, top = view._, view.result, max(map(view.reach, view.with_probabilities), default=1)
     everyone = {step / 100: benefit for step, benefit in enumerate(result.treat_all)}
     everyone |= dict(result.fine_thresholds.treat_all) if result.fine_thresholds else {}
-    at, highest = sorted(step for step in everyone if step <= top), (everyone[0] or 0) * 1.05 or 0.05
+    at = sorted(step for step in everyone if step <= top)
+    highest = 1.05 * everyone[0] if everyone[0] else 0.05
     marks: list[Mark] = [
         Line(at, [everyone[step] for step in at], label=_("act on all"), dashes=GUIDE),
         Line([0, top], [0, 0], label=_("act on none"), dashes=()),

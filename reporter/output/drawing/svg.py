@@ -110,7 +110,8 @@ class SvgRenderer(RendererBase):
         # A stroke of no length with round ends is a dot, and far lighter in SVG and PDF than a circle.
         stubs = "".join(f"M{x:g} {y:g}h.01" for x, y in centres.round(1).tolist())
         diameter, edge = 2 * marker_trans.get_matrix()[0, 0], gc.get_linewidth()
-        for colour, width in [(gc.get_rgb(), diameter + edge)] * bool(edge) + [(rgbFace, diameter - edge)]:
+        rim = [(gc.get_rgb(), diameter + edge)] if edge else []
+        for colour, width in [*rim, (rgbFace, diameter - edge)]:
             self._add(f'{_paint(colour, "stroke")} stroke-width="{width:.3g}" stroke-linecap="round"', stubs)
 
     def _clip_box(self, gc: GraphicsContextBase) -> tuple[float, float, float, float] | None:

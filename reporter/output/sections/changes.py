@@ -47,7 +47,9 @@ def _of_classes(view: View) -> Table:
         said.append(_("The figures are sums of weights."))
     for model in (each for each in view.result.models if each in flips or each in swaps):
         flip, number = flips.get(model), view.number_of[model]
-        counts = [flip.fixed, flip.broken, flip.both_right, flip.both_wrong] if flip else [None] * 4 * bool(flips)
+        counts: list[float | None] = [None] * 4 if flips else []
+        if flip:
+            counts = [flip.fixed, flip.broken, flip.both_right, flip.both_wrong]
         cells = [*map(_count, counts), *(_swap_cells(view, swaps.get(model)) if swaps else [])]
         rows.append(Row([text(model, number), *cells], number))
     return Table(_("Rows against {reference}", reference=view.result.reference or ""), columns, rows, " ".join(said))

@@ -208,7 +208,8 @@ class _JoinedRows:
     def actual(self) -> Array:
         places, is_number = [_place(each) for each in self.plan.having(Role.ACTUAL)], self.plan.task == "regression"
         every = map(self.numbers if is_number else self.classes, places)
-        actual, first_with = next(every), np.zeros(len(self.column(places[0])) * (len(places) > 1), np.int8)
+        actual = next(every)
+        first_with = np.zeros(len(actual), np.int8)
         for number, other in enumerate(every, 1):
             is_kept = _is_filled(actual)
             differs = is_kept & _is_filled(other) & (actual != other)
@@ -227,7 +228,8 @@ class _JoinedRows:
                     f"The true values disagree: {self.where(first, row)} has {self.text(first, row)}, but "
                     f"{self.where(second, row)} has {self.text(second, row)}. {way_out}"
                 )
-            actual, first_with[~is_kept] = np.where(is_kept, actual, other), number
+            actual = np.where(is_kept, actual, other)
+            first_with[~is_kept] = number
         return actual
 
     def model(self, reading: Reading) -> tuple[list[Array], Array | None, Array]:
@@ -303,7 +305,8 @@ class _JoinedRows:
             return self.codes(place, binning.codes, np.int8)
         written = binning.time_format or TimeFormat(NUMBER, self.decoder.sources[place[0]].decimal)
         values = written.read(self.column(place))
-        bins = np.isnan(values).view(np.int8) * np.int8(binning.feature.bins - 1)
+        bins = np.zeros(len(values), np.int8)
+        bins[np.isnan(values)] = binning.feature.bins - 1
         for edge in binning.edges:
             bins += values >= edge
         return bins

@@ -47,7 +47,9 @@ def naive_errors_of(
     stretch = np.cumsum(is_gap) + codes
     changes = np.abs(y[lag:] - y[:-lag])
     is_pair = (stretch[lag:] == stretch[:-lag]) & np.isfinite(changes)
-    total, pairs = (np.bincount(codes[lag:][is_pair], each, len(known)) for each in (changes[is_pair], None))
+    pair_series = codes[lag:][is_pair]
+    total = np.bincount(pair_series, changes[is_pair], len(known))
+    pairs = np.bincount(pair_series, minlength=len(known))
     if not total.any():
         raise InputError(
             f"{table.name} has no changing history of any series before its forecasts. Check its ids and --season."
