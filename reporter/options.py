@@ -253,7 +253,7 @@ class Options:
         REPORT,
         N_("Keep single rows' values out"),
         "",
-        "bins the scatter plots and rounds the ends of score bands, so that no row's values are in the report",
+        "bins the scatter plots and rounds score bands, to keep [rows' values](reports.md#the-rows-that-change) out",
         False,
     )
     charts: str | None = _path(REPORT, "", "DIR", "also writes each chart as a file")

@@ -53,6 +53,8 @@ class Review:
         metrics = values.get("metric", ())
         metrics = [Loss(m) if callable(m) else m for m in (metrics if isinstance(metrics, list | tuple) else [metrics])]
         self.losses = [each for each in metrics if isinstance(each, Loss)]
+        if len({each.key for each in self.losses}) < len(self.losses):
+            raise InputError("Two of your losses have one name. Name each, as in reporter.Loss(function, name).")
         values["metric"] = [each.key if isinstance(each, Loss) else each for each in metrics]
         self.arrays, values = named_arrays(values, X)
         self.options: Options = options_from(values)

@@ -5,6 +5,7 @@ import inspect
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from sklearn import metrics
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -52,7 +53,7 @@ def test_whole_numbers_are_what_the_estimators_take_them_for():
     assert reporter.compare(DecisionTreeRegressor().fit(X, y), X=X, actual=y).comparison.task == "regression"
 
 
-@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])
 def test_x_may_be_the_whole_table(frame):
     X, y = features()
     model = LinearRegression().fit(X, y)
@@ -114,3 +115,29 @@ def test_every_table_is_a_frame_with_its_columns():
         assert len(getattr(binary, name).columns) and len(getattr(regression, name).columns)
     assert list(binary.errors.Model) == ["a", "b"]
     assert list(binary.best_thresholds.aim) == ["f1", "youden"] * 2
+
+
+def test_an_array_option_does_not_shadow_a_column_of_x():
+    X, y = features()
+    X = X.assign(weight=np.where(X.weight > 0, "heavy", "light"))
+    result = reporter.compare({"m": y + X.age}, X=X, actual=y, weight=np.tile([1, 2, 3], 200), segment="weight")
+    assert set(result.segments.level) == {"heavy", "light"}
+
+
+def test_a_loss_that_is_better_where_higher_finds_the_same_slice():
+    X, y = features(6000)
+    noise = np.random.default_rng(2).normal(size=(2, len(y)))
+    models = {"old": y + noise[0], "new": y + noise[1] * np.where(X.time > 1.3, 2, 0.5)}
+    closeness = reporter.Loss(lambda y, p: -abs(y - p), "closeness", higher_is_better=True)
+    assert reporter.compare(models, X=X, actual=y, explore="*", metric=closeness).slices["columns"][0] == ["time"]
+    with pytest.raises(reporter.InputError, match="one name"):
+        reporter.compare(models, actual=y, metric=[lambda y, p: y - p, lambda y, p: p - y])
+
+
+@pytest.mark.parametrize("task", ["regression", "binary"])
+def test_no_points_withholds_a_level_of_one_row(task):
+    table = predictions(task, 200).assign(shop=["lone", *["a", "b"] * 99, "a"])
+    result = reporter.compare(table, fairness="shop", no_points=True)
+    result.save("r.json", "r.html", "r.docx", "r.xlsx")
+    assert result.metrics.query("level == 'lone'").value.isna().all()
+    assert "lone" not in {*result.backtests.level, *result.fairness.level, *result.differences.level}

@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from msgspec.structs import replace
 
-from reporter.comparison import Band, Comparison, Curve, Reliability
+from reporter.comparison import Band, Comparison, Curve, Estimate, Reliability
 from reporter.summaries.bins import round_step
+
+FEWEST_ROWS = 3  # of a level; the figures of fewer give their values away
+TOO_FEW = "--no-points withholds the figures of so few rows"
 
 
 def round_between(low: float, high: float) -> float:
@@ -42,8 +46,21 @@ def without_row_values(result: Comparison) -> Comparison:
         step = round_step(min(known), max(known))
         return replace(each, threshold=[value and _rounded(value, step) for value in each.threshold])
 
+    lone = {(each.column, level.name) for each in result.segments for level in each.levels if level.rows < FEWEST_ROWS}
+
+    def estimate(each: Estimate) -> Estimate:
+        is_lone = (each.segment, each.level) in lone
+        return replace(each, value=None, low=None, high=None, reason=TOO_FEW) if is_lone else each
+
+    def of_larger_levels(rows: list[Any]) -> list[Any]:
+        return [each for each in rows if (each.segment, each.level) not in lone]
+
     return replace(
         result,
+        metrics=list(map(estimate, result.metrics)),
+        differences=of_larger_levels(result.differences),
+        backtests=of_larger_levels(result.backtests),
+        fairness=of_larger_levels(result.fairness),
         bands=list(map(band, result.bands)),
         reliability=list(map(diagram, result.reliability)),
         curves=list(map(curve, result.curves)),

@@ -35,6 +35,7 @@ class Draft:
         self.choices, self.reading = Choices(), reading.Reading()
         self.failure: InputError | None = None  # of the last try at a report
         self.made: list[reports.Made] = []
+        self.renders: dict[str, Job] = {}  # the download that is being made, by its report's number
         self.is_report_new = self.is_cancelled = False
         self.job: Job | None = None
         self.is_making = False  # whether that job makes the report, or only reads
@@ -126,6 +127,8 @@ class Draft:
             self.is_report_new = True
         else:
             self.failure = outcome
+            if not self.is_making:
+                self.reading, self._read_for = reading.Reading(), None
 
     @property
     def shown(self) -> reading.Reading:

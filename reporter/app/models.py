@@ -6,7 +6,6 @@ from contextlib import suppress
 from reporter.app.choices import Choices, Request
 from reporter.errors import InputError
 from reporter.reading.plan import OF_A_MODEL
-from reporter.reading.rules.order import plan_for
 from reporter.reading.sources import Source
 from reporter.reading.table.nested import packed_name
 from reporter.review import Review
@@ -50,8 +49,7 @@ def _found_models(request: Request) -> dict[str, dict[str, str]]:
     """By file and column, the model that the rules give it to."""
     found: dict[str, dict[str, str]] = {}
     with suppress(InputError):  # which may be why the user picks them
-        review = Review(request.files, None, request.options)
-        plan, sources = plan_for(review.open(), review.options)
+        plan, sources = Review(request.files, None, request.options).plan()
         for each in plan.having(*OF_A_MODEL):
             found.setdefault(file_of(sources[each.source]), {}).setdefault(each.column, each.model or each.column)
     return found

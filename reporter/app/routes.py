@@ -45,7 +45,6 @@ class State(Struct):
     workers: Workers
     stop: Callable[[], None]
     drafts: dict[str, Draft] = field(default_factory=dict)
-    renders: dict[Path, Job] = field(default_factory=dict)  # by the file that each writes
     lang: str | None = None
 
 
@@ -164,25 +163,27 @@ def change(key: str) -> ResponseReturnValue:
 
 @pages.get("/<key>/<number>/")
 def report(key: str, number: str) -> ResponseReturnValue:
-    made, renders = _made(key, number), _state().renders
-    job = outcome = None
-    for path, each in [(path, each) for path, each in list(renders.items()) if path.parent == made.folder]:
-        if each.done.wait(PATIENCE):
-            outcome = renders.pop(path, each).outcome
-        else:
-            job = each
-    ready, failure = (outcome.suffix[1:], None) if isinstance(outcome, Path) else (None, outcome)
+    draft, made = _draft(key), _made(key, number)
+    if job := draft.renders.get(number):
+        job.done.wait(PATIENCE)
+    ready = failure = None
+    with draft.lock:
+        if (job := draft.renders.get(number)) and job.done.is_set():
+            outcome, job = draft.renders.pop(number).outcome, None
+            ready, failure = (outcome.suffix[1:], None) if isinstance(outcome, Path) else (None, outcome)
     return render_template("app/made.html", key=key, number=number, made=made, job=job, ready=ready, failure=failure)
 
 
 @pages.post("/<key>/<number>/")
 def render(key: str, number: str) -> ResponseReturnValue:
-    made, state, suffix = _made(key, number), _state(), request.form.get("do")
-    for path in [each for each in list(state.renders) if each.parent == made.folder]:
-        if suffix == "cancel":
-            state.renders.pop(path).cancel()
-    if suffix in DOWNLOADS and (path := made.folder / f"report.{suffix}") not in state.renders:
-        state.renders[path] = Job(state.workers, made.folder, reports.render, made.folder / "report.json", path)
+    """Any button ends the download that is being made, and all but Cancel start another."""
+    draft, folder, suffix = _draft(key), _made(key, number).folder, request.form.get("do")
+    with draft.lock:
+        if job := draft.renders.pop(number, None):
+            job.cancel()
+        if suffix in DOWNLOADS:
+            paths = folder / "report.json", folder / f"report.{suffix}"
+            draft.renders[number] = Job(_state().workers, folder, reports.render, *paths)
     return redirect(url_for(".report", key=key, number=number), 303)
 
 

@@ -27,7 +27,7 @@ def _deviations(left_out: Array) -> Array:
 def independent(left_out: Array) -> Spread:
     """The delete-a-group jackknife: (G − 1)/G × Σ (θ(g) − mean)².
 
-    Satterthwaite's df = min(G − 1, 2 / (Σ s² − 1/G)), with s a group's share of that sum, are few where few groups rule.
+    Satterthwaite's df = min(G − 1, 2 / (Σ s² − 1/G)), with s a group's share of that sum.
     """
     groups, squares = len(left_out), np.square(_deviations(left_out))
     total = squares.sum(axis=0)

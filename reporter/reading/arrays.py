@@ -20,20 +20,21 @@ def named_arrays(values: Mapping[str, Any], X: Any) -> tuple[dict[str, Any], dic
     arrays: dict[str, Any] = {}
 
     def keep(name: str, array: Any) -> str:
+        if name in arrays and getattr(array, "equals", None) and array.equals(arrays[name]):
+            return name
         while names.squashed(name) in map(names.squashed, arrays):
             name += " 2"
         arrays[name] = array
         return name
 
     named = dict(values)
+    arrays |= _wanted_features(X, values)  # first, since options name them as they are
     for option in (each for each in values if each in DECLARED and DECLARED[each].metadata.get("arrays")):
         if option in MOST_NAMES:
             given = _several(option, values[option])
             named[option] = [keep(name, each) if _is_array(each) else each for name, each in given]
         elif _is_array(values[option]):
             named[option] = keep(option, values[option])
-    for name, array in _wanted_features(X, values).items():
-        keep(name, array)
     return arrays, named
 
 

@@ -38,8 +38,8 @@ def _task(estimator: Any) -> str | None:
 
 def _inputs(estimator: Any, X: Any, actual: Any) -> Any:
     """`X` may be the whole validation table, of which each model takes the columns that it was fitted on."""
-    columns = list(getattr(X, "columns", ()))
-    if not columns or hasattr(X, "column_names"):
+    X = X.to_pandas() if hasattr(X, "column_names") else X  # Arrow
+    if not (columns := list(getattr(X, "columns", ()))):
         return X
     fitted_on = list(getattr(estimator, "feature_names_in_", ()))
     if fitted_on and set(fitted_on) <= set(columns):

@@ -10,7 +10,7 @@ from reporter.summaries.merging import Keyed
 from reporter.summaries.percentiles import Cut, Percentiles
 from reporter.summaries.sums import RowLoss
 
-BOTH_WRONG, BROKEN, FIXED, BOTH_RIGHT = range(4)
+BOTH_WRONG, BROKEN, FIXED, BOTH_RIGHT = range(4)  # the last is the sum of the two before
 RANK_CELLS = 20
 RATIO_BINS = 1_000  # to a factor of e
 _SHIFT = 46  # leaves 6 bits of a float's mantissa: bins 1.6% wide, at any scale
@@ -48,7 +48,7 @@ class Rivalry(Struct, frozen=True):
             return {}
         was_right = batch.predicted_class(self.setup, self.reference) == batch.actual
         return {
-            model: np.int8(2) * (batch.predicted_class(self.setup, model) == batch.actual) + was_right
+            model: np.int8(FIXED) * (batch.predicted_class(self.setup, model) == batch.actual) + was_right
             for model in others
             if models[model].has_labels
         }

@@ -83,16 +83,18 @@ class RowScore(Struct, frozen=True):
     def side(self, batch: Batch) -> Array:
         return (batch.actual == self.setup.positive if self.percentiles else np.zeros(len(batch))).astype(np.intp)
 
+    direction: int = -1  # of the loss; a user's own may be better where it is higher
+
     @np.errstate(all="ignore")
     def __call__(self, batch: Batch, model: int) -> Array:
         setup, scores = self.setup, batch.scores[model]
         if self.percentiles:
             return self.percentiles[model](scores[0])
         if self.loss and setup.task == "regression":
-            return -self.loss(batch.actual, scores[0])
+            return self.direction * self.loss(batch.actual, scores[0])
         if self.loss:
             is_class = [batch.actual == code for code in setup.scored_classes]
-            return -self.loss(is_class, [setup.models[model].scaled(each) for each in scores])
+            return self.direction * self.loss(is_class, [setup.models[model].scaled(each) for each in scores])
         is_right = (batch.predicted_class(setup, model) == batch.actual).astype(float)
         return is_right if self.class_scale is None else is_right * self.class_scale[batch.actual]
 

@@ -70,6 +70,6 @@ def _row_score(whole: Resampling, primary: Metric, pairs: Sequence[Pair]) -> Row
         percentiles = {model: Percentiles.of(summary.rankings[model][0]) for pair in pairs for model in pair}
         return RowScore(setup, None, percentiles, None)
     if loss := primary.tested.row_loss or (METRICS["mse"].row_loss if setup.task == "regression" else None):
-        return RowScore(setup, loss, {}, None)
+        return RowScore(setup, loss, {}, None, primary.tested.direction if primary.tested.row_loss else -1)
     weights = summary.census.class_weights
     return RowScore(setup, None, {}, None if primary.key == "accuracy" else 1 / np.where(weights > 0, weights, 1))

@@ -67,7 +67,7 @@ def _chosen_points(view: View, curves: list[Curve], x: str, y: str) -> list[Mark
         name, _at, parameter = key.partition("@")
         if name in CUT_ALONG:
             along, at = getattr(curve, CUT_ALONG[name]), float(parameter)
-        elif key == view.primary == "cost" and (recall := view.estimate(curve.model, "recall")):
+        elif recall := view.estimate(curve.model, "recall"):
             along, at = curve.recall, recall.value or 0
         else:
             continue

@@ -43,7 +43,7 @@ def _of_classes(view: View) -> Table:
         columns += [Column(name, group) for name in (_("Swapped"), _("Rate coming in"), _("Rate going out"))]
         positive = quoted(view.result.positive)
         said.append(_("As many rows come in as go out. A rate is the share of them that is {name}.", name=positive))
-    if view.result.weight:
+    if view.result.weight is not None:
         said.append(_("The figures are sums of weights."))
     for model in (each for each in view.result.models if each in flips or each in swaps):
         flip, number = flips.get(model), view.number_of[model]

@@ -116,7 +116,8 @@ def backtest(view: View, segment: Segment) -> Table:
         tone: Tone | None = "notable" if test.p_value < 1 - result.confidence else None
         return Cell(f"{written(test.predicted)} ({p})", test.predicted, tone=tone)
 
-    for level in shown_levels(view, segment) if tests else ():
+    tested = {level for level, _model in tests}
+    for level in (each for each in shown_levels(view, segment) if each.name in tested):
         own = [tests[level.name, model] for model in models]
         events = [Cell(figures.count(own[0].events), own[0].events)] if own[0].events is not None else []
         observed = [Cell(f"{level.rows:,}", level.rows), *events, Cell(written(own[0].observed), own[0].observed)]

@@ -57,6 +57,7 @@ def naive_errors_of(
 
     roles = {series: phrase("series"), time: phrase("time"), actual: phrase("earlier true value")}
     late = phrase("{rows} of the times that are forecast, or later", rows=rows_phrase(int(is_late.sum())))
+    unknown = phrase("{rows} of other series, or with no time", rows=rows_phrase(int((~is_known).sum())))
     account = Input(
         name=table.name,
         given_as=None,
@@ -66,7 +67,7 @@ def naive_errors_of(
         form=table.origin.form,
         rows_read=table.rows,
         rows_used=len(used),
-        left_out=[late] if is_late.any() else [],
+        left_out=[words for words, rows in ((late, is_late), (unknown, ~is_known)) if rows.any()],
         roles=[ColumnRole(column, role) for column, role in roles.items() if column],
         ignored=[],
         is_history=True,
