@@ -81,7 +81,7 @@ class Options:
         (),
     )
     ignore: tuple[str, ...] = _option(
-        COLUMNS, N_("Not used"), "COLUMNS", "a column, comma list or glob that has no role", ()
+        COLUMNS, N_("Ignore"), "COLUMNS", "a column, comma list or glob that has no role", ()
     )
     where: tuple[str, ...] = _option(
         COLUMNS,

@@ -141,3 +141,13 @@ def test_no_points_withholds_a_level_of_one_row(task):
     result.save("r.json", "r.html", "r.docx", "r.xlsx")
     assert result.metrics.query("level == 'lone'").value.isna().all()
     assert "lone" not in {*result.backtests.level, *result.fairness.level, *result.differences.level}
+
+
+@pytest.mark.parametrize("options", [{}, {"id": "Unnamed: 0"}])
+@pytest.mark.parametrize("reordered", ["actual", "weight"])
+def test_series_in_different_orders_are_refused_whatever_else_is_given(reordered, options):
+    X, y = features()
+    arrays = {"actual": y, "weight": X.age.abs()}
+    arrays[reordered] = arrays[reordered].sort_index()
+    with pytest.raises(reporter.InputError, match="different orders"):
+        reporter.compare({"m": X.age}, **arrays, **options)

@@ -5,6 +5,7 @@ from typing import Any
 import tomli_w
 from msgspec import Struct, field
 
+from reporter.errors import InputError, quoted
 from reporter.options import DECLARED, INFERENCE, PATHS, REPORT, flag
 from reporter.reading.plan import Answer
 from reporter.shell import as_words, typed
@@ -23,6 +24,11 @@ def label(option: str) -> str:
 
 def option_of(its_flag: str) -> str:
     return its_flag.removeprefix("--").replace("-", "_")
+
+
+def _is_overruled(option: str, value: str, roles: list[tuple[str, str]]) -> bool:
+    named = {value, *value.rpartition("=")[2].split(",")}
+    return option in ROLES and any(column in named for _, column in roles)
 
 
 class Request(Struct, frozen=True):
@@ -63,6 +69,20 @@ class Choices(Struct, frozen=True):
             if key.startswith(start) and (text := self.value(key).strip())
         }
 
+    def roles(self) -> list[tuple[str, str]]:
+        """Each role that was picked, with its column."""
+        picked = [(role, column) for file in self.files for column, role in self.of_columns("role", file).items()]
+        return [each for each in dict.fromkeys(picked) if each[0] in ROLES]
+
+    def check(self) -> None:
+        """To drop the earlier choice instead would lose it whenever the arrow keys pass over a role."""
+        uses = [(use, file) for file in self.files if (use := self.value(f"use:{file}")) in FILE_USES]
+        first: dict[str, str] = {}
+        for option, holder in (*self.roles(), *uses):
+            if DECLARED[option].default != () and first.setdefault(option, holder) != holder:
+                both = f"{quoted(holder)} and {quoted(first[option])}"
+                raise InputError(f"{both} are both set to {quoted(label(option))}. Change one of them.")
+
     def for_reading(self) -> "Choices":
         kept = {key: texts for key, texts in self.form.items() if key.removeprefix("option:") not in _AFTER_READING}
         return Choices(self.files, {key: texts for key, texts in kept.items() if any(texts)}, self.answers)
@@ -70,10 +90,10 @@ class Choices(Struct, frozen=True):
     def request(self) -> Request:
         """All but the models that were picked or renamed, which take the plan to express."""
         given = [(option_of(its_flag), value) for answer in self.answers for its_flag, value in answer]
-        given = [(name, value) for name, value in given if name in OFFERED]
-        for file in self.files:
-            roles = self.of_columns("role", file).items()
-            given += [(role, column) for column, role in roles if role in ROLES and role != "predicted"]
+        roles = self.roles()
+        # A role from a column's list wins over an answer about that column.
+        given = [(name, value) for name, value in given if name in OFFERED and not _is_overruled(name, value, roles)]
+        given += [(role, column) for role, column in roles if role != "predicted"]
         for name in OFFERED:
             lines = [line.strip() for text in self.form.get(f"option:{name}", []) for line in text.splitlines()]
             given += [(name, line) for line in lines if line and line != DECLARED[name].default]

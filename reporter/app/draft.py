@@ -13,13 +13,10 @@ from typing import IO
 from msgspec.structs import replace
 
 from reporter.app import reading, reports
-from reporter.app.choices import FILE_USES, ROLES, Choices
+from reporter.app.choices import Choices
 from reporter.app.jobs import Job, Workers
 from reporter.errors import InputError
-from reporter.options import DECLARED
 from reporter.reading.plan import Answer
-
-_ONE_ONLY = [*FILE_USES, *(role for role in ROLES if DECLARED[role].default != ())]
 
 
 def safe_name(name: str) -> str:
@@ -38,7 +35,9 @@ class Draft:
         self.renders: dict[str, Job] = {}  # the download that is being made, by its report's number
         self.is_report_new = self.is_cancelled = False
         self.job: Job | None = None
-        self.is_making = False  # whether that job makes the report, or only reads
+        self._is_making = False  # whether that job makes the report, or only reads
+        self._lang_to_make: str | None = None  # set where the report is to follow the reading
+        self._last_models: dict[str, frozenset[str]] = {}
         self._read_for: Choices | None = self.choices
 
     @property
@@ -74,14 +73,7 @@ class Draft:
         self.reading, self._read_for = reading.Reading(), None
 
     def fill(self, fields: Mapping[str, list[str]]) -> None:
-        """A role that only one column or file can have leaves the one that had it."""
-        form = self.choices.form | dict(fields)
-        for key, texts in fields.items():
-            kind, column = key.partition(":")[0], key.partition("/")[2]
-            if kind in ("role", "use") and texts[0] in _ONE_ONLY and texts != self.choices.form.get(key):
-                rivals = [k for k in form if k != key and k.startswith(kind) and form[k] == texts]
-                form |= {k: [""] for k in rivals if not column or k.partition("/")[2] != column}
-        self.choices = replace(self.choices, form=form)
+        self.choices = replace(self.choices, form=self.choices.form | dict(fields))
 
     def answer(self, answer: Answer) -> None:
         self.choices = replace(self.choices, answers=tuple(dict.fromkeys([*self.choices.answers, answer])))
@@ -91,28 +83,34 @@ class Draft:
 
     def read(self) -> None:
         """Plans afresh, if a choice that bears on the plan has changed."""
+        self._lang_to_make = None
         self.collect()
         self.failure, self.is_cancelled = None, False
         if (wanted := self.choices.for_reading()) != self._read_for:
             self.cancel()
-            self._read_for, self.is_making = wanted, False
+            self._read_for, self._is_making = wanted, False
             self.job = Job(self._workers, self._uploads, reading.read, wanted) if wanted.files else None
 
     def make(self, lang: str) -> None:
-        """The report's language follows the page's, until one is chosen."""
+        """It waits for the plan, which may rename the champion. `lang` holds unless another was chosen."""
+        self.read()
+        if self.job and not self._is_making:
+            self._lang_to_make = lang
+            return
         self.cancel()
         choices = self.choices
         if not choices.value("option:lang"):
             choices = replace(choices, form=choices.form | {"option:lang": [lang]})
-        self.failure, self.is_cancelled, self.is_making = None, False, True
+        self._is_making = True
         self.job = Job(self._workers, self._uploads, reports.make, choices, self.folder / uuid.uuid4().hex[:8])
 
     def cancel(self) -> None:
+        self._lang_to_make = None
         self.collect()
         if self.job:
             self.job.cancel()
             self.job = None
-            if not self.is_making:
+            if not self._is_making:
                 self._read_for = None
 
     def collect(self) -> None:
@@ -122,13 +120,25 @@ class Draft:
         outcome, self.job = self.job.outcome, None
         if isinstance(outcome, reading.Reading):
             self.reading = outcome
+            self._follow_the_champion()
+            if self._lang_to_make:
+                self.make(self._lang_to_make)
         elif isinstance(outcome, reports.Made):
             self.made.append(outcome)
             self.is_report_new = True
         else:
             self.failure = outcome
-            if not self.is_making:
+            if not self._is_making:
                 self.reading, self._read_for = reading.Reading(), None
+
+    def _follow_the_champion(self) -> None:
+        """Names such as "model 1" pass to another model when one is dropped, so it goes by its columns."""
+        if not self.reading.models:
+            return
+        if columns := self._last_models.get(self.choices.value("option:champion")):
+            heirs = [name for name, own in self.reading.models.items() if own & columns]
+            self.fill({"option:champion": heirs[:1] or [""]})
+        self._last_models = self.reading.models
 
     @property
     def shown(self) -> reading.Reading:

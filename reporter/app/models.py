@@ -16,6 +16,7 @@ def file_of(source: Source) -> str:
 
 
 def request_of(choices: Choices) -> Request:
+    choices.check()
     request = choices.request()
     files = [file for _, file in request.files]
     picked = {

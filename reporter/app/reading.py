@@ -33,6 +33,18 @@ class Sheet(Struct, frozen=True):
     form: str
     rows: int
     columns: list[Column]
+    is_split: bool  # into models, by its sheets or by a column
+
+    def joined(self, other: "Sheet") -> "Sheet":
+        """With another part of the same file."""
+        known = {column.name for column in self.columns}
+        columns = [*self.columns, *(column for column in other.columns if column.name not in known)]
+        return Sheet(
+            self.form if self.form == other.form else self.form.partition(" (")[0],
+            self.rows + other.rows,
+            columns,
+            True,
+        )
 
 
 class Problem(Struct, frozen=True):
@@ -49,7 +61,7 @@ class Reading(Struct, frozen=True):
     task: str = ""
     classes: list[str] = field(default_factory=list)
     positive: str | None = None
-    models: list[str] = field(default_factory=list)
+    models: dict[str, frozenset[str]] = field(default_factory=dict)  # each with the places of its columns
     metrics: dict[str, Phrase] = field(default_factory=dict)
     segments: list[str] = field(default_factory=list)
 
@@ -104,8 +116,9 @@ def _planned(request: Request) -> Reading:
     plan, sources = review.plan()
     sheets: dict[str, Sheet] = {}
     for number, source in enumerate(sources):
-        if file_of(source) not in sheets:  # the other parts of a long table look the same
-            sheets[file_of(source)] = _sheet(sources, plan, number)
+        own = _sheet(sources, plan, number)
+        sheets[file_of(source)] = sheets[file_of(source)].joined(own) if file_of(source) in sheets else own
+    remarks = {repr(words): words for source in sources for words in source.table.origin.remarks}
     taken = {each.column for each in plan.assignments if each.role not in (Role.SEGMENT, Role.FEATURE, Role.FILTER)}
     segments = {
         c.name: None for sheet in sheets.values() for c in sheet.columns if c.is_few_levels and c.name not in taken
@@ -113,11 +126,11 @@ def _planned(request: Request) -> Reading:
     return Reading(
         sheets,
         questions=list(plan.questions),
-        notices=[notice.phrase for notice in plan.notices],
+        notices=[*remarks.values(), *(notice.phrase for notice in plan.notices)],
         task=plan.task,
         classes=plan.classes.names,
         positive=plan.classes.names[plan.positive] if plan.task == "binary" else None,
-        models=[each.model.name for each in plan.readings],
+        models={each.model.name: _places(plan, sources, each.model.name) for each in plan.readings},
         metrics=_metrics(plan, review.options),
         segments=list(segments)[:MOST_SEGMENTS],
     )
@@ -134,8 +147,12 @@ def _sheet(sources: list[Source], plan: Plan, number: int) -> Sheet:
             role = None if own.role == Role.UNUSED else role_words(replace(own, model="…") if source.part else own)
             column = replace(column, role=role, why=own.why, names_a_model=is_first)
         columns.append(column)
-    rows = sum(each.table.rows + each.filtered for each in sources if file_of(each) == file_of(source))
-    return Sheet(source.table.origin.form, rows, columns)
+    return Sheet(source.table.origin.form, source.table.rows + source.filtered, columns, bool(source.part))
+
+
+def _places(plan: Plan, sources: list[Source], model: str) -> frozenset[str]:
+    own = [each for each in plan.having(*OF_A_MODEL) if each.model == model]
+    return frozenset(f"{sources[each.source].table.name}/{each.column}" for each in own)
 
 
 def _column(name: str, head: cells.Column) -> Column:

@@ -2,6 +2,8 @@
 
 import json
 import secrets
+import shutil
+import sys
 from collections.abc import Callable, Iterable
 from importlib.resources import files
 from pathlib import Path
@@ -20,6 +22,7 @@ from reporter.options import DECLARED, GROUPS, N_, flag
 from reporter.output.escaping import printable
 from reporter.output.view import TASKS
 from reporter.reading.plan import Answer
+from reporter.shell import typed
 from reporter.wording import Language
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
@@ -59,6 +62,7 @@ def make_app(folder: Path, workers: Workers, stop: Callable[[], None]) -> Flask:
     app.jinja_env.filters |= {"printable": printable, "json": json.dumps, "pairs": _pairs}
     app.jinja_env.globals |= {"DECLARED": DECLARED, "GROUPS": GROUPS, "flag": flag, "form": choices, "limits": limits}
     app.jinja_env.globals |= {"LANGUAGES": LANGUAGES, "SAMPLES": SAMPLES, "DOWNLOADS": DOWNLOADS, "TASKS": TASKS}
+    app.jinja_env.globals["program"] = None if shutil.which("reporter") else typed([sys.executable, "-m", "reporter"])
     app.register_blueprint(pages)
     return app
 

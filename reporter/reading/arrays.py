@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reporter.errors import InputError
+from reporter.errors import InputError, quoted
 from reporter.options import DECLARED, flag
 from reporter.reading import names
 from reporter.reading.formats.objects import is_frame
@@ -35,7 +35,25 @@ def named_arrays(values: Mapping[str, Any], X: Any) -> tuple[dict[str, Any], dic
             named[option] = [keep(name, each) if _is_array(each) else each for name, each in given]
         elif _is_array(values[option]):
             named[option] = keep(option, values[option])
-    return arrays, named
+    if not values.get("row_order"):
+        _check_one_order(arrays)
+    return dict(sorted(arrays.items(), key=lambda item: item[0] != named.get("actual"))), named
+
+
+def _check_one_order(arrays: Mapping[str, Any]) -> None:
+    """They become the columns of one table, position by position."""
+    indexes = {name: array.index for name, array in arrays.items() if hasattr(array, "iloc")}
+    distinct: dict[str, Any] = {}
+    for name, index in indexes.items():
+        if any(index.equals(other) for other in distinct.values()):
+            continue
+        for other_name, other in distinct.items():
+            if len(index) == len(other) and index.isin(other).all() and other.isin(index).all():
+                raise InputError(
+                    f"The indexes of {quoted(other_name)} and {quoted(name)} are in different orders. Put them in one "
+                    "order with reindex, or give row_order=True if their rows match as they stand."
+                )
+        distinct[name] = index
 
 
 def _is_array(value: Any) -> bool:

@@ -75,6 +75,7 @@ form.addEventListener("submit", event => {
   event.preventDefault();
   // A report is made of all that this tab shows.
   const body = event.submitter.value === "make" ? new FormData(form) : new FormData();
+  body.delete("option:champion");  // already sent, and the server may have renamed it since
   body.set("do", event.submitter.value);
   send(body);
 });

@@ -114,7 +114,7 @@ def test_a_question_is_a_choice_that_can_be_undone(tab):
     predictions("binary", 200).assign(sample_weight=np.tile([1, 3], 100)).to_csv("t.csv", index=False)
     page = tab("t.csv")
     question = page.get_by_role("group", name="Should the rows be weighted")
-    question.get_by_role("button", name="Not used").click()
+    question.get_by_role("button", name="Ignore").click()
     expect(question).to_be_hidden()
     page.get_by_role("button", name="Undo").click()
     question.get_by_role("button", name="Weight: sample_weight").click()
@@ -126,7 +126,7 @@ def test_wrong_roles_are_corrected(tab):
     table.assign(target=table.price[::-1].to_numpy(), rule_of_thumb=table.price.round()).to_csv("t.csv", index=False)
     page = tab("t.csv")
     page.get_by_label("Role of price").select_option(label="True values")
-    page.get_by_label("Role of b_pred").select_option(label="Not used")
+    page.get_by_label("Role of b_pred").select_option(label="Ignore")
     page.get_by_label("Role of rule_of_thumb").select_option(label="Prediction")
     expect(models(page)).to_have_text("Models a, rule_of_thumb")
     page.get_by_label("Model of a_pred").fill("forest, deep")
@@ -194,7 +194,7 @@ def test_a_long_run_shows_progress_and_can_be_cancelled(tab):
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("status")).to_contain_text("Cancelled.")
-    page.get_by_label("Role of m99_prob").select_option(label="Not used")
+    page.get_by_label("Role of m99_prob").select_option(label="Ignore")
     expect(models(page)).not_to_contain_text("m99")
 
 
@@ -210,3 +210,39 @@ def test_by_keyboard_in_japanese(tab, has_script):
         assert Axe().run(page).generate_snapshot() == ""
     page.get_by_role("button", name="レポートを作成").press("Enter")
     expect(page.frame_locator("iframe").locator(".verdict")).to_contain_text("判定")
+
+
+def test_the_latest_role_wins_over_an_answer_and_none_is_lost(tab):
+    table = predictions("binary", 200).set_axis(["Gone", "Ann", "Bob"], axis=1)
+    table.assign(Share=np.linspace(0, 9, 200), sample_weight=np.tile([1, 3], 100)).to_csv("t.csv", index=False)
+    page = tab("t.csv")
+    page.get_by_role("button", name="True values: Gone").click()
+    page.get_by_role("button", name="Prediction: Ann, Bob, Share").click()
+    expect(models(page)).to_have_text("Models Ann, Bob, Share")
+    page.get_by_label("Role of sample_weight").select_option(label="Weight")
+    page.get_by_label("Role of Share").select_option(label="Weight")
+    expect(page.get_by_role("alert")).to_contain_text('both set to "Weight"')
+    page.get_by_label("Role of Share").select_option(label="Ignore")
+    expect(models(page)).to_have_text("Models Ann, Bob")
+    expect(made(page).locator(".facts").first).to_contain_text("Weighted by sample_weight")
+
+
+def test_the_champion_goes_by_its_columns(tab):
+    page = tab(SAMPLES / "churn.csv")
+    page.get_by_label("Champion").select_option("tree")
+    page.get_by_label("Model of tree_prob").fill("old")
+    expect(made(page).locator(".answer")).to_contain_text("the champion, old")
+    page.go_back()
+    page.get_by_label("Role of tree_prob").select_option(label="Ignore")
+    expect(page.get_by_label("Champion")).to_have_value("")
+
+
+def test_a_sheet_for_each_model(tab):
+    table = predictions("regression", 50)
+    with pd.ExcelWriter("t.xlsx") as book:
+        for model in "ab":
+            table[["actual", f"{model}_pred"]].to_excel(book, sheet_name=model.upper(), index=False)
+    page = tab("t.xlsx")
+    page.get_by_role("button", name="Sheet: A, B").click()
+    expect(models(page)).to_have_text("Models A, B")
+    expect(page.get_by_label("Role of b_pred")).to_be_visible()

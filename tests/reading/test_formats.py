@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import polars
@@ -210,3 +211,9 @@ def test_decimal_columns(kind):
     decimals = {name: pa.array(table[name].astype(str)).cast(getattr(pa, kind)(8, 3)) for name in table}
     pyarrow.parquet.write_table(pa.table(decimals), "t.parquet")
     assert values(reporter.compare("t.parquet")) == close(values(reporter.compare(table)))
+
+
+def test_windows_japanese_keeps_its_own_letters():
+    table = predictions("regression", 90).assign(地域=np.tile(["髙知", "東京都", "北海道"], 30), 備考="解約の予測です")
+    table.to_csv("t.csv", index=False, encoding="cp932")
+    assert set(reporter.compare("t.csv", segment="地域", where="地域<>東京都").segments.level) == {"髙知", "北海道"}

@@ -240,3 +240,16 @@ def test_an_id_never_names_the_models():
     table = predictions("regression", 60).round({"actual": 0}).assign(Patient_ID=[f"p{n // 2}" for n in range(60)])
     long = table.melt(["Patient_ID", "actual"], var_name="Model_Type", value_name="pred")
     assert len(reporter.compare(long).comparison.models) == 2
+
+
+def test_a_file_of_true_values_among_the_others_is_offered_first():
+    table = predictions("binary", 200).assign(id=range(200), Gender=np.tile(["M", "F"], 100))
+    for model in "ab":
+        table[["id", "Gender"]].assign(Age=table.index % 50, Score_Yes=table[f"{model}_prob"]).to_csv(
+            f"{model}.csv", index=False
+        )
+    table[["id"]].assign(Gone=np.where(table.actual, "Yes", "No")).to_csv("answers.csv", index=False)
+    with pytest.raises(reporter.InputError) as error:
+        reporter.compare(["a.csv", "b.csv", "answers.csv"])
+    assert error.value.questions[0].choices[0] == "Gone"
+    assert reporter.compare(["a.csv", "b.csv", "answers.csv"], actual="Gone").comparison.models == ["a", "b"]

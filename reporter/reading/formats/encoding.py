@@ -18,7 +18,11 @@ def encoding_of(content: bytes, given: str | None, name: str) -> str:
         except LookupError:
             raise InputError(f"--encoding {quoted(given)} is no encoding. Try utf-8, cp1252 or cp932.") from None
         return codecs.lookup(given).name
-    found = chardet.detect(_words(content), prefer_superset=True, compat_names=False)["encoding"]
+    # Windows writes cp932, some of whose letters the rare Shift_JIS-2004 would read as others.
+    guess = chardet.detect(
+        _words(content), prefer_superset=True, compat_names=False, exclude_encodings=["shift_jis_2004"]
+    )
+    found = guess["encoding"]
     if found is None:
         raise InputError(f"{name} is neither text nor a known format. Save it as CSV, or give its --encoding.")
     return codecs.lookup(found).name.removesuffix("-sig")

@@ -78,8 +78,9 @@ def _index_columns(data: Any) -> dict[str, Any]:
 
 
 def read_arrays(arrays: Mapping[str, Any], name: str, decimal: str | None) -> LocalTable:
-    """Arrays of equal length as the columns of one table. A matrix is a vector per row."""
-    columns = {key: column_of(level) for values in arrays.values() for key, level in _index_columns(values).items()}
+    """Arrays of equal length as the columns of one table, with the first index. A matrix is a vector per row."""
+    index = next(filter(None, map(_index_columns, arrays.values())), {})
+    columns = {key: column_of(level) for key, level in index.items()}
     for key, values in arrays.items():
         if isinstance(values, str | bytes | Mapping) or not hasattr(values, "__len__"):
             raise InputError(f"{name} is a {type(values).__name__}. Give a path, a data frame or an array.")

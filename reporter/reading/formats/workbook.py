@@ -15,9 +15,11 @@ from reporter.reading.formats.content import Content
 from reporter.reading.formats.grid import MOST_TITLE_ROWS, Grid, Hints, find_header, head_of, only, record_rows
 from reporter.reading.formats.objects import column_of
 from reporter.reading.names import folded
+from reporter.reading.plan import Plan, all_of, each_of
 from reporter.reading.table.base import Origin
 from reporter.reading.table.cells import Column, decimal_mark
 from reporter.reading.table.local import LocalTable
+from reporter.wording import phrase
 
 # openpyxl saves a formula with no value, and XlsxWriter with 0.
 _FORMULA = re.compile(rb'<c r="([A-Z]+)(\d+)"([^>]*)><f[^>]*?(?:/>|>([^<]*)</f>)(?:<v>([^<]*)</v>)?')
@@ -108,8 +110,12 @@ def _sheet(book: Any, hints: Hints, name: str) -> Any:
     if len(tables) > 1:
         known = [sheet for sheet in tables if any(map(hints.known_names, _head(sheet)[:MOST_TITLE_ROWS]))]
         tables = known or [sheet for sheet in tables if sheet.width > 1] or tables
-    if len(tables) != 1:
-        raise InputError(
-            f"{name} has tables on the sheets {listed(t.name for t in tables)}. Name each to compare with --sheet."
+    if not tables:
+        raise InputError(f"{name} has no visible sheet. Name one with --sheet.")
+    if len(tables) > 1:
+        titles = [table.name for table in tables]
+        text = phrase(
+            "{file} has tables on the sheets {sheets}. Which are to be compared?", file=name, sheets=listed(titles)
         )
+        Plan().ask(text, all_of("--sheet", titles), *each_of("--sheet", titles)).check_answered()
     return tables[0]

@@ -18,7 +18,15 @@ from reporter.reading.rules.options import named_by
 from reporter.reading.sources import Source
 from reporter.reading.table.base import Table
 from reporter.reading.table.relations import are_probabilities
-from reporter.reading.table.sample import is_confidence_in, is_cut, is_function_of, is_recoding, largest_of, skill
+from reporter.reading.table.sample import (
+    Sample,
+    is_confidence_in,
+    is_cut,
+    is_function_of,
+    is_recoding,
+    largest_of,
+    skill,
+)
 from reporter.wording import Phrase, phrase, sentences
 
 MOST_COLUMNS = 200  # that are weighed against the predictions
@@ -40,7 +48,12 @@ def find_truth(plan: Plan, sources: list[Source], options: Options) -> Plan:
         plan = search.by_name(plan)
     if plan.having(Role.ACTUAL):
         return plan
-    plan = searches[0].by_values(plan)
+    # One file among several may have no predictions, because it holds the true values.
+    bare = [search for search in searches[1:] if not search.predictions]
+    found = searches[0].by_values(plan)
+    if len(bare) == 1 and searches[0].predictions and len(found.questions) > len(plan.questions):
+        return bare[0].offer_first(plan, found.questions[-1].choices) or found
+    plan = found
     return _assign(plan, sources, holders[1:], plan.actual.column, plan.actual.why, Basis.VALUES)
 
 
@@ -137,6 +150,11 @@ class _Search:
             text = sentences(text, phrase("If another file does, name it with --truth."))
         return self._ask(plan, text, choices)
 
+    def offer_first(self, plan: Plan, others: list[str]) -> Plan | None:
+        own = self._ranked([column for column in self.columns if column not in others])[:4]
+        text = phrase("Which column holds the true values? No name says so. {file} may have it.", file=self.table.name)
+        return self._ask(plan, text, [*own, *others]) if own else None
+
     def _borne_out(self, columns: list[str]) -> list[str]:
         """A flag must also be the only one and stand next to the predictions, since features go with them too."""
         if len(columns) == 1 and self._is_flag(columns[0]) and self.predictions:  # beside scores of any range
@@ -156,12 +174,20 @@ class _Search:
 
     def _ranked(self, columns: Sequence[str]) -> list[str]:
         """By name, by fit, and by how like the first prediction's its values are. Free text is no answer."""
-        columns = [c for c in columns[-MOST_COLUMNS:] if not self._is_free_text(c)]
+        earlier, head = columns[:-MOST_COLUMNS], self.table.head() if len(columns) > MOST_COLUMNS else {}
+        flags = [c for c in earlier if c in head and set() < Sample(head[c], None).levels <= TRUE | FALSE][-8:]
+        columns = [c for c in (*flags, *columns[-MOST_COLUMNS:]) if not self._is_free_text(c)]
         if not self.predictions:
             samples = {column: self.table.sample(column) for column in columns}
-            return sorted(columns, key=lambda c: (samples[c].is_fractional, len(samples[c].levels) != 2))
+            return sorted(
+                columns, key=lambda c: (self._is_counter(c), samples[c].is_fractional, len(samples[c].levels) != 2)
+            )
         is_alike = {c: any(names.holds_name(c, each) for each in self.predictions[:50]) for c in columns}
         return sorted(columns, key=lambda c: (not is_alike[c], -np.nan_to_num(self.fit(c), nan=-1), self._distance(c)))
+
+    def _is_counter(self, column: str) -> bool:
+        profile = self.table.profile(column)
+        return profile.is_whole and profile.extent.high - profile.extent.low + 1 == self.table.rows > 20
 
     def _is_free_text(self, column: str) -> bool:
         own = self.table.sample(column)

@@ -51,10 +51,11 @@ Condition = Among | Beyond
 def split_condition(text: str, tables: Sequence[Table]) -> tuple[str, str, str]:
     """The column, the sign and the value. Names and values may hold signs too, as `<=50K` does."""
     splits = [
-        (text[: at.start()].strip(), at[0], text[at.end() :].strip()) for at in re.finditer("[!<>=]?=|[<>]", text)
+        (text[: at.start()].strip(), at[0].replace("<>", "!="), text[at.end() :].strip())
+        for at in re.finditer("<>|[!<>=]?=|[<>]", text)
     ]
     if not splits:
-        raise InputError(f"--where {quoted(text)} is no condition. Write it as 'COLUMN=A,B' or 'COLUMN>=X'.")
+        raise InputError(f'--where {quoted(text)} is no condition. Write it as "COLUMN=A,B" or "COLUMN>=X".')
     if found := [split for split in splits if any(table.find(split[0]) for table in tables)]:
         return found[0]
     raise tables[0].lacks(splits[0][0], "--where")
