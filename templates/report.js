@@ -44,7 +44,7 @@
   }
 
   // Sort tables. Empty cells and the baseline stay at the bottom.
-  for (const table of all("table.list, table.headline")) {
+  for (const table of all("table.list, table.alteryx, table.headline")) {
     const heads = all("thead tr:last-child th", table);
     heads.forEach((head, column) => {
       const button = document.createElement("button");

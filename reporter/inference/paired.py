@@ -47,7 +47,7 @@ def _choose(resampling: Resampling, metric: Metric) -> tuple[Phrase, Method]:
 
 
 def _gaps(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) -> Array:
-    first, second = (np.column_stack([resampling.overall(metric, pair[side]) for pair in pairs]) for side in (0, 1))
+    first, second = (np.array([resampling.overall(metric, pair[side]) for pair in pairs]).T for side in (0, 1))
     gaps = first - second
     gaps[np.abs(gaps) <= 1e-14 * np.abs(first)] = 0  # rounding is no difference
     return gaps

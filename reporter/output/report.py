@@ -9,6 +9,7 @@ from reporter.output.document import Document
 from reporter.output.formats.markdown import markdown
 from reporter.output.formats.spreadsheets import metrics_csv, workbook
 from reporter.output.sections import document_of
+from reporter.output.shortlist import for_paper
 from reporter.output.theme import read_theme
 from reporter.output.view import View
 
@@ -36,14 +37,22 @@ class Report:
 
         return Page(self.document, self.view, self.theme)
 
+    @cached_property
+    def _on_paper(self) -> Document:
+        return for_paper(self.document, self.view)
+
     def drawn(self, suffix: str) -> bytes:
         """The file's content or, for a PDF, the page that it is made from."""
+        if suffix == ".pdf" and self._on_paper is not self.document:
+            from reporter.output.formats.page import Page
+
+            return Page(self._on_paper, self.view, self.theme).html(for_print=True).encode()
         if suffix in (".html", ".pdf"):
             return self._page.html(for_print=suffix == ".pdf").encode()
         if suffix == ".docx":
             from reporter.output.formats.word import WordFile
 
-            return WordFile(self.document, self.view.result, self.theme).content()
+            return WordFile(self._on_paper, self.view.result, self.theme).content()
         if suffix == ".md":
             return markdown(self.document, self.view)
         return {".csv": metrics_csv, ".xlsx": workbook}[suffix](self.view)

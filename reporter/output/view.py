@@ -1,5 +1,6 @@
 """A comparison with the look-ups and the words that its tables and charts share."""
 
+import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -201,6 +202,13 @@ class View:
         points += 50 + 15 * min(len(result.samples.levels), MOST_SAMPLES) if result.samples else 0
         points += 12 * lines([" ".join(self.rules())], 125) + 15 * max(0, len(result.models) - 6)
         return points > (315 if result.paper == "letter" else 365)
+
+    def best(self, most: int) -> list[str]:
+        """So many of the best models on the primary metric, and the reference, in the result's order."""
+        values = {name: each.value for name in self.result.models if (each := self.estimate(name, self.primary))}
+        merits = {name: self.metric(self.primary).merit(value) for name, value in values.items() if value is not None}
+        ranked = sorted(self.result.models, key=lambda name: -merits.get(name, -math.inf))
+        return [name for name in self.result.models if name in ranked[:most] or name == self.result.reference]
 
     def checks_made(self) -> str:
         """So that a lack of findings is not read as approval."""

@@ -15,6 +15,8 @@ def even_bin(values: Array, low: float, high: float, bins: int) -> Array:
 
 def edges_passed(edges: Array, values: Array) -> Array:
     """`np.searchsorted(edges, values, "right")`, but a look-up table settles each value that is not near an edge."""
+    if len(values) < 2_000:  # not worth the table
+        return np.searchsorted(edges, values, "right")
     slots = len(values) // 4 + 1
     inner = len(edges) // 50
     low, high = float(edges[inner]), float(edges[-1 - inner])

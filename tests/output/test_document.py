@@ -7,6 +7,10 @@ import pytest
 import reporter
 from benchmarks import gallery
 from reporter.output.document import Findings, Verdict
+from reporter.output.sections import document_of
+from reporter.output.shortlist import for_paper
+from reporter.output.tables.table import Table
+from reporter.output.view import View
 from tests.data import SAMPLES, predictions
 from tests.output.page_text import Page, words
 from tests.output.shapes import shape
@@ -61,3 +65,18 @@ def test_japanese_leaves_no_english_level_or_formula():
     text = words(page_of(reporter.compare(table, segment="grade", lang="ja")).main)
     assert "（欠損）" in text
     assert [each for each in ("missing", "mean(", "chance", "positive") if each in text] == []
+
+
+def test_with_many_models_paper_goes_into_detail_for_the_best_and_the_champion():
+    names = [f"m{n:02}" for n in range(30)]
+    table = predictions("binary", 400, names)
+    result = reporter.compare(table, champion="m29")
+    auc = result.metrics.query("metric == 'auc'").set_index("model").value
+    view = View(result.comparison)
+    tables = {b.title: b for b in for_paper(document_of(view), view).blocks() if isinstance(b, Table)}
+
+    def shown(title):
+        return {names[row.model] for row in tables[title].rows if row.model is not None}
+
+    assert shown("Further metrics") == {*auc.nlargest(12).index, "m29"}
+    assert shown("Fit and error measures") == shown("Headline metrics") == set(names)

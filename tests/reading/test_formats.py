@@ -1,6 +1,7 @@
 """A table gives the same figures however it was saved."""
 
 import gzip
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -217,3 +218,15 @@ def test_windows_japanese_keeps_its_own_letters():
     table = predictions("regression", 90).assign(地域=np.tile(["髙知", "東京都", "北海道"], 30), 備考="解約の予測です")
     table.to_csv("t.csv", index=False, encoding="cp932")
     assert set(reporter.compare("t.csv", segment="地域", where="地域<>東京都").segments.level) == {"髙知", "北海道"}
+
+
+@pytest.mark.parametrize(
+    "last", [{}, {"id": 2**70}, {"id": "x7"}, {"a_pred": "1.5"}, {"a_pred": None}, {"note": {"deep": [1]}}]
+)
+def test_long_json_lines_read_as_a_list_of_records_does(last):
+    records = predictions("regression", 3000).assign(id=range(3000), day="2024-01-31").to_dict("records")
+    records[-1] |= last
+    Path("lines.jsonl").write_text("\n".join(map(json.dumps, records)))
+    Path("list.json").write_text(json.dumps(records))
+    lines, listed = (reporter.compare(name, segment="day").metrics for name in ("lines.jsonl", "list.json"))
+    assert lines.equals(listed)

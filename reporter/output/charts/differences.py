@@ -25,7 +25,7 @@ from reporter.output.tables.segments import levels_note, shown_levels
 from reporter.output.tables.table import span, supported_decimals
 from reporter.output.view import SHORT_NAME, View
 
-MOST_LEVELS = 24
+MOST_LEVELS, MOST_IN_A_FOREST = 24, 30
 MOST_PERIODS_AS_ROWS = 8
 
 
@@ -70,7 +70,9 @@ def forest(view: View) -> Chart:
     _, result = view._, view.result
     tested = [row for row in view.differences(view.primary) if row.difference is not None]
     own = [each for name in result.models if (each := view.estimate(name, view.primary)) and each.value is not None]
-    rows: Sequence[Difference | Estimate] = tested or own
+    shown = view.best(MOST_IN_A_FOREST)
+    tested = [row for row in tested if row.model in shown]
+    rows: Sequence[Difference | Estimate] = tested or [row for row in own if row.model in shown]
     ranges = [mark for place, row in enumerate(rows) for mark in range_of(view, row, -place)]
     y = rows_of([row.model for row in rows], [view.outcome(row) for row in tested])
     marks = (zero_and_margin(view, y) if tested else []) + ranges
@@ -82,6 +84,8 @@ def forest(view: View) -> Chart:
         "Thick: the {level} interval. Thin: the adjusted one; a difference counts only if it clears 0.",
         level=view.level,
     )
+    if len(shown) < len(result.models):
+        caption += " " + _("Shown: the best {number} models.", number=str(MOST_IN_A_FOREST))
     title = _("Against the champion") if result.champion else _("Against the leader")
     if len(result.reference or "") <= SHORT_NAME:
         title = _("Against {reference}", reference=result.reference or "")

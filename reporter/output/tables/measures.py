@@ -102,7 +102,7 @@ def fit_and_error(view: View) -> Table:
         table.notes.append(_("An actual value is 0, so WPE and WAPE stand in for MPE and MAPE."))
     if 0 < len(classes) < len(view.result.classes):
         table.notes.append(shown_classes(view, len(classes)))
-    return table
+    return replace(table, kind="alteryx")
 
 
 def shown_classes(view: View, shown: int, with_worst: bool = False) -> str:

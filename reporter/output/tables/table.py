@@ -59,7 +59,7 @@ class Table(Struct, frozen=True, dict=True):
     model: int | None = None  # the one model that the whole table is about
     notes: list[str] = field(default_factory=list)
     # A list's rows may come in any order.
-    kind: Literal["list", "headline", "samples", "grouped", "pairs", "matrix", "bands", "glossary"] = "list"
+    kind: Literal["list", "alteryx", "headline", "samples", "grouped", "pairs", "matrix", "bands", "glossary"] = "list"
 
     @cached_property
     def heads(self) -> list[Column]:

@@ -4,6 +4,8 @@ import json
 from itertools import chain, islice
 from typing import Any
 
+import pyarrow as pa
+
 from reporter import limits
 from reporter.errors import InputError, listed
 from reporter.nesting import check_nesting
@@ -17,10 +19,21 @@ from reporter.reading.table.local import LocalTable
 from reporter.wording import phrase
 
 Columns = dict[str, list[Any]]
+LONG_BYTES = 1 << 17
+_ARROW_TYPES = {
+    frozenset([str]): pa.string(),
+    frozenset([bool]): pa.bool_(),
+    frozenset([int]): pa.int64(),
+    frozenset([float]): pa.float64(),
+    frozenset([int, float]): pa.float64(),
+}
 
 
 def read_json(content: Content, hints: Hints) -> LocalTable:
-    data, origin = content.read(), Origin(content.name, "JSON", content.sha256, unit="record")
+    origin = Origin(content.name, "JSON", content.sha256, unit="record")
+    if hints.encoding is None and (table := _flat_lines(content)):
+        return table_of(origin, table.column_names, table.columns, hints.decimal)
+    data = content.read()
     encoding = encoding_of(data, hints.encoding, content.name)
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
@@ -34,6 +47,25 @@ def read_json(content: Content, hints: Hints) -> LocalTable:
         raise InputError(f"{content.name} holds no table. Give a list of records, or an equally long list per column.")
     origin.remarks += [] if hints.encoding else remarks_on_guess(encoding, text, content.name)
     return table_of(origin, list(columns), [column_of(column) for column in columns.values()], hints.decimal)
+
+
+def _flat_lines(content: Content) -> pa.Table | None:
+    """A long file whose lines all keep to the plain values of the first ones. Arrow reads it in a tenth of the time."""
+    import pyarrow.json
+
+    *lines, _ = (head := content.read(LONG_BYTES)).split(b"\n")
+    try:
+        records = [json.loads(line) for line in lines] if len(head) == LONG_BYTES else []
+        kinds = {key: frozenset(type(each.get(key)) for each in records) - {type(None)} for key in _keys(records)}
+        if len(records) < 2 or not kinds or not all(kind in _ARROW_TYPES for kind in kinds.values()):
+            return None
+        schema = pa.schema({key: _ARROW_TYPES[kind] for key, kind in kinds.items()})
+        strictly = pyarrow.json.ParseOptions(schema, unexpected_field_behavior="error")
+        table = pyarrow.json.read_json(content.open(), parse_options=strictly)
+        table.validate(full=True)  # that the text is UTF-8
+    except (ValueError, AttributeError, RecursionError):  # a line is no such record
+        return None
+    return table
 
 
 def _parsed(text: str) -> Any:

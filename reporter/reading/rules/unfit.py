@@ -96,9 +96,14 @@ def _follows(own: Assignment, values: Sample, other: Assignment, theirs: Sample,
         return is_derived(values, truth, theirs)
     if len(truth.levels) > 20 and truth.is_numeric and is_rescaling(values, theirs):
         return True
-    is_recoded = is_recoding(values, theirs) and (values.levels != theirs.levels or own.model == other.model)
+    if (
+        not values.is_fractional
+        and is_recoding(values, theirs)
+        and (values.levels != theirs.levels or own.model == other.model)
+    ):
+        return True
     is_surely_model = own.basis > Basis.VALUES and not is_only_a_score(own.column)
-    return (is_recoded and not values.is_fractional) or (not is_surely_model and is_function_of(values, truth, theirs))
+    return not is_surely_model and is_function_of(values, truth, theirs)
 
 
 def unfit_columns(plan: Plan, sources: list[Source], options: Options) -> Plan:

@@ -143,9 +143,9 @@ def is_function_of(column: Sample, actual: Sample, predicted: Sample) -> bool:
         error = np.abs(y - p)
         for derived in (error, error**2, error / np.abs(y), 100 * error / np.abs(y), np.abs(p / y)):
             gaps = np.abs(np.abs(values) - derived)[known := np.isfinite(values + derived)]
-            # Where a few rows are huge, any column would be near on the scale of the standard deviation alone.
-            if known.sum() >= 5 and np.quantile(gaps, 0.9) < 0.02 * min(
-                np.std(derived[known]), np.quantile(derived[known], 0.9)
-            ):
+            if known.sum() < 5 or np.mean(gaps < 0.02 * np.std(derived[known])) < 0.9:
+                continue
+            # Where a few rows are huge, any column is near on the scale of the standard deviation.
+            if np.quantile(gaps, 0.9) < 0.02 * np.quantile(derived[known], 0.9):
                 return True
     return False
