@@ -15,7 +15,6 @@ from reporter.options import options_from
 from reporter.output.escaping import printable
 from reporter.output.files import check_outputs, write_all
 from reporter.output.formats import terminal
-from reporter.output.sections import check_sections
 from reporter.reading.execute.account import role_words
 from reporter.result import Result
 from reporter.review import Review
@@ -67,6 +66,8 @@ def inspect(files: list[str], config: str | None, **options: Any) -> int:
 
 
 def render(result: str, out: list[str] | None, **given: Any) -> int:
+    from reporter.output.sections import check_sections
+
     options, saved = options_from(given), load(result)
     comparison = saved.comparison.in_language(options.lang) if given["lang"] else saved.comparison
     comparison = replace(comparison, paper=options.paper) if given["paper"] else comparison

@@ -14,7 +14,6 @@ from reporter.metrics.own import Loss
 from reporter.options import Options, flag, options_from
 from reporter.output.files import check_outputs, read_bytes, refuse_overwriting, write_all
 from reporter.output.formats import row_lists
-from reporter.output.sections import check_sections
 from reporter.parallel import in_background
 from reporter.progress import stage
 from reporter.reading.arrays import clashes, named_arrays
@@ -58,7 +57,10 @@ class Review:
         values["metric"] = [each.key if isinstance(each, Loss) else each for each in metrics]
         self.arrays, values = named_arrays(values, X)
         self.options: Options = options_from(values)
-        check_sections(self.options.section_names())
+        if self.options.sections:
+            from reporter.output.sections import check_sections
+
+            check_sections(self.options.section_names())
         given = [
             *(data for _, data in self.items),
             self.truth,

@@ -11,6 +11,8 @@ from reporter.parallel import follow_the_parent
 
 
 def _warm_up() -> None:
+    from reporter import result  # noqa: F401
+    from reporter.output import report  # noqa: F401
     from reporter.output.formats import page
 
     page.warm_up()

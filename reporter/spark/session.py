@@ -28,6 +28,7 @@ from reporter.spark.tree import spark_errors
 SETTINGS = {
     "spark.log.level": "OFF",
     "spark.ui.showConsoleProgress": "false",
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "65536",
     "spark.sql.legacy.javaCharsets": "true",  # Shift-JIS and Windows-1252
     "spark.sql.sources.partitionColumnTypeInference.enabled": "false",  # 007 stays 007
 }

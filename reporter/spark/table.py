@@ -3,8 +3,10 @@
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, reduce
+from itertools import pairwise
 from typing import Self
 
+import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 from pyspark.sql import DataFrame, functions
@@ -15,9 +17,12 @@ from reporter.reading.table import cells
 from reporter.reading.table.base import HEAD_ROWS, LINE, SAMPLE_ROWS, Decode, Origin, Repeat, Table, Total, joined_name
 from reporter.reading.table.cells import Cells, Column
 from reporter.reading.table.keys import Key
+from reporter.reading.table.profile import Profile
 from reporter.spark.rows import SparkRows
 from reporter.spark.tree import spark_errors, summarise
 from reporter.summaries.batch import Array
+
+NARROW = 32  # columns
 
 # Gives the columns asked for as c0, c1, ..., since Spark reads dots and backticks in a name as syntax.
 Selector = Callable[[Sequence[str]], DataFrame]
@@ -29,6 +34,18 @@ def _numbered(frame: DataFrame) -> DataFrame:
 
 def _cells(names: Sequence[str], chunk: pa.Table) -> dict[str, Column]:
     return {name: cells.plain(column) for name, column in zip(names, chunk.columns, strict=True)}
+
+
+def _range_of_distinct(chunk: Cells) -> tuple[tuple[int, int] | None]:
+    (ids,) = chunk.values()
+    values = np.sort(ids.to_numpy())
+    return (None,) if ids.null_count or (values[1:] == values[:-1]).any() else ((int(values[0]), int(values[-1])),)
+
+
+def _lie_apart(ranges: Sequence[tuple[int, int] | None]) -> bool:
+    """Then no id repeats, which spares a shuffle. Most tables are stored in the order of their ids."""
+    ordered = sorted(filter(None, ranges))
+    return len(ordered) == len(ranges) and all(first[1] < second[0] for first, second in pairwise(ordered))
 
 
 class SparkTable(Table):
@@ -148,7 +165,15 @@ class SparkTable(Table):
         counted = self._keyed(key, [], self._has_whole_key(key)).groupBy("key").count()
         return counted.withColumn("key", functions.coalesce(counted["key"].cast("string"), functions.lit("")))
 
+    def profiles(self, columns: Sequence[str]) -> list[Profile]:
+        """A pass costs far more than a column does, so a narrow table's are all taken at once."""
+        if columns and len(self.columns) <= NARROW:
+            super().profiles([name for name in self.columns if name not in self.origin.withheld])
+        return super().profiles(columns)
+
     def distinct(self, column: str) -> tuple[int, int]:
+        if self._has_whole_key(Key.of(column)) and _lie_apart(self.total([column], _range_of_distinct)):
+            return self.rows, self.rows
         with spark_errors(self.name):
             rows, ids = (
                 self._uses(Key.of(column)).where("key != ''").agg(functions.sum("count"), functions.count("*")).first()

@@ -5,7 +5,7 @@ import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import pyarrow as pa
@@ -17,6 +17,8 @@ from reporter.errors import InputError
 from reporter.summaries.merging import FAN_IN, merge
 
 CHUNK_CELLS = 1 << 22  # what an executor holds of its partition at a time
+FEW_PARTITIONS = 8  # whose summaries the driver merges itself
+HELD_AT_ONCE = 4  # summaries, which may be of 64 MB each
 REFUSAL = -1  # the key of an InputError
 SCHEMA = "key long, branch long, place long, summary binary"
 
@@ -47,13 +49,15 @@ def summarise(frame: DataFrame, partitions: int, work: Work, finish: Finish | No
     frame = frame.mapInArrow(lambda batches: _leaf(batches, work), SCHEMA)
     while partitions > FAN_IN:
         frame, partitions = _merged(frame, ["key", "branch"], None), -(-partitions // FAN_IN)
-    roots = _merged(frame, ["key"], finish).collect()
+    is_small = partitions <= FEW_PARTITIONS and not finish  # then another stage would cost more than it spares
+    roots = (frame if is_small else _merged(frame, ["key"], finish)).collect()
     log.debug("%d bytes reached the driver", sum(len(row.summary) for row in roots))
     # These are this run's own summaries, pickled just as Spark pickled the code that made them.
-    summaries = {row.key: pickle.loads(row.summary) for row in sorted(roots, key=lambda row: row.key)}
-    if REFUSAL in summaries:
-        raise summaries[REFUSAL]
-    return summaries
+    by_key = groupby(sorted(roots, key=lambda row: (row.key, row.place)), lambda row: row.key)
+    parts = {key: [pickle.loads(row.summary) for row in rows] for key, rows in by_key}
+    if REFUSAL in parts:
+        raise parts[REFUSAL][0]
+    return {key: merge(each) for key, each in parts.items()}
 
 
 def _node(key: int, place: int, summary: Any) -> pa.RecordBatch:
@@ -65,7 +69,8 @@ def _node(key: int, place: int, summary: Any) -> pa.RecordBatch:
 def _chunks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
     held: list[pa.RecordBatch] = []
     for batch in batches:
-        held += [batch] * bool(batch.num_rows)
+        if batch.num_rows:
+            held.append(batch)
         if sum(each.nbytes for each in held) >= 8 * CHUNK_CELLS or sum(map(len, held)) >= CHUNK_CELLS // 4:
             yield pa.Table.from_batches(held)
             held = []
@@ -91,8 +96,8 @@ def _merged(frame: DataFrame, together: list[str], finish: Finish | None) -> Dat
         for (key, *_), group in groupby(nodes, lambda node: [node[name] for name in together]):
             first = next(group)
             summary = pickle.loads(first.pop("summary"))
-            for node in group if key != REFUSAL else ():
-                summary = merge([summary, pickle.loads(node["summary"])])
+            while key != REFUSAL and (more := [pickle.loads(node["summary"]) for node in islice(group, HELD_AT_ONCE)]):
+                summary = merge([summary, *more])
             yield _node(key, first["branch"], finish(key, summary) if finish and key != REFUSAL else summary)
 
     # In the partitions' order, so that sums and messages are the same from run to run.

@@ -26,7 +26,7 @@ class Fit(Struct, frozen=True):
     shift: float
 
 
-class _Slopes(Struct, frozen=True):
+class NewtonSums(Struct, frozen=True):
     gradient: Array  # per group: Σ r, Σ r x for the line, and Σ r for the shift
     curvature: Array  # Σ v, Σ v x, Σ v x² for the line, and Σ v for the shift
     weight: Array
@@ -72,7 +72,7 @@ def first_fit(ranking: Ranking, model: Model) -> Fit:
     fit = Fit(np.array([odds, 0.0 if classes_overlap else np.nan]), 0.0)
     for iteration in range(100):
         gradient, curvature = _terms(probability, outcome, fit, weight)
-        step = _Slopes(np.zeros(0), curvature, weight).step(np.array(gradient) @ weight)
+        step = NewtonSums(np.zeros(0), curvature, weight).step(np.array(gradient) @ weight)
         reach = 8 / (8 + iteration)  # far from the answer, the shift's steps would overshoot for ever
         fit = Fit(fit.line + step[:2], fit.shift + np.clip(step[2], -2 * reach, 2 * reach))
         if not (np.abs(step) > 1e-6).any():
@@ -80,25 +80,31 @@ def first_fit(ranking: Ranking, model: Model) -> Fit:
     return fit
 
 
-def _slopes(setup: Setup, dealing: Dealing, fits: Mapping[int, Fit], batch: Batch) -> dict[int, _Slopes]:
-    groups, slopes = Groups(replace(batch, labels=[], placements=[]), dealing), {}
-    batch = groups.batch
+def newton_sums(setup: Setup, fits: Mapping[int, Fit], groups: Groups) -> dict[int, NewtonSums]:
+    batch, slopes = groups.batch, {}
     outcome = (batch.actual == setup.positive).astype(float)
     for number, fit in fits.items():
         gradient, curvature = _terms(setup.models[number].scaled(batch.scores[number][0]), outcome, fit, batch.weight)
-        slopes[number] = _Slopes(np.column_stack([groups.sum(each) for each in gradient]), curvature, groups.weight)
+        slopes[number] = NewtonSums(np.column_stack([groups.sum(each) for each in gradient]), curvature, groups.weight)
     return slopes
 
 
+def _another_pass(setup: Setup, dealing: Dealing, fits: Mapping[int, Fit], batch: Batch) -> dict[int, NewtonSums]:
+    return newton_sums(setup, fits, Groups(replace(batch, labels=[], placements=[]), dealing))
+
+
 def fit_exactly(
-    rows: Rows, setup: Setup, dealings: Mapping[Scope, Dealing], fits: dict[Scope, dict[int, Fit]]
+    rows: Rows,
+    setup: Setup,
+    dealings: Mapping[Scope, Dealing],
+    fits: dict[Scope, dict[int, Fit]],
+    sums: Mapping[Scope, dict[int, NewtonSums]],
 ) -> dict[tuple[Scope, int], tuple[Linearised, Linearised]]:
-    """The slope and the intercept of each scope's models, by Newton's method over all rows."""
+    """The slope and the intercept of each scope's models, by Newton's method. `sums` are those at `fits`."""
     found = {}
     for _ in range(MOST_PASSES):
-        jobs = {scope: partial(_slopes, setup, dealings[scope], each) for scope, each in fits.items() if each}
         unsettled: dict[Scope, dict[int, Fit]] = {scope: {} for scope in fits}
-        for scope, by_model in rows.total(jobs).items() if jobs else ():
+        for scope, by_model in sums.items():
             size = dealings[scope].size
             for number, slopes in by_model.items():
                 step = slopes.step(slopes.gradient[:size].sum(axis=0))
@@ -110,7 +116,10 @@ def fit_exactly(
                 found[scope, number] = Linearised((slope,), influence[:, 1:2]), Linearised((shift,), influence[:, 2:])
                 if moved.any():
                     unsettled[scope][number] = fit
-        fits = unsettled
+        fits = {scope: each for scope, each in unsettled.items() if each}
+        if not fits:
+            break
+        sums = rows.total({scope: partial(_another_pass, setup, dealings[scope], each) for scope, each in fits.items()})
     return found
 
 

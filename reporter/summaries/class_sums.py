@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch, Setup
 from reporter.summaries.bins import edges_passed
-from reporter.summaries.calibration import EPSILON
+from reporter.summaries.calibration import EPSILON, Fit, NewtonSums, newton_sums
 from reporter.summaries.census import Census
 from reporter.summaries.groups import Dealing, Groups, RowLosses
 from reporter.summaries.influence import Influence
@@ -50,6 +50,7 @@ class ClassSums(Struct, frozen=True):
     actual: Array
     models: list[ModelTotals]
     row_losses: dict[str, RowLosses]
+    calibration: dict[int, NewtonSums]
 
 
 def class_sums(
@@ -58,6 +59,7 @@ def class_sums(
     census: Census,
     dealing: Dealing,
     influences: list[list[Influence]],
+    fits: Mapping[int, Fit],
     shared_edges: list[Array | None] | None,
     thresholds: Array | None,
     batch: Batch,
@@ -77,7 +79,8 @@ def class_sums(
             shape = labels.predicted[: dealing.size].sum(axis=0) if labels else np.zeros(0)
         models.append(ModelTotals(labels, ranks, losses, shape))
     paired = {key: RowLosses.of(losses, batch, setup) for key, losses in rows.row_losses.items() if losses}
-    return ClassSums(rows.groups.weight, rows.groups.count(rows.actual, len(setup.classes)), models, paired)
+    by_class = rows.groups.count(rows.actual, len(setup.classes))
+    return ClassSums(rows.groups.weight, by_class, models, paired, newton_sums(setup, fits, rows.groups))
 
 
 class _Rows:

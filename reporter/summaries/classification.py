@@ -53,16 +53,18 @@ def summarise_classes(
     calibrated = [n for n, model in enumerate(setup.models) if model.has_probabilities and setup.task == "binary"]
     reaches = {n: reach_of(setup.models[n], rankings[None][n][0]) for n in calibrated}
     thresholds = thresholds_for(reaches.values())
+    starts = {scope: {n: first_fit(rankings[scope][n][0], setup.models[n]) for n in calibrated} for scope in censuses}
 
     def job(scope: Scope) -> partial[ClassSums]:
         edges = (shared_edges, None) if scope else (None, thresholds)
-        return partial(class_sums, setup, losses, censuses[scope], dealings[scope], influences[scope], *edges)
+        return partial(
+            class_sums, setup, losses, censuses[scope], dealings[scope], influences[scope], starts[scope], *edges
+        )
 
     sums: dict[Scope, ClassSums] = rows.total({scope: job(scope) for scope in censuses})
 
     stage(phrase("fitting calibration"))
-    starts = {scope: {n: first_fit(rankings[scope][n][0], setup.models[n]) for n in calibrated} for scope in censuses}
-    lines = fit_exactly(rows, setup, dealings, starts)
+    lines = fit_exactly(rows, setup, dealings, starts, {scope: each.calibration for scope, each in sums.items()})
 
     return {
         scope: ClassSummary(

@@ -52,6 +52,7 @@ class _Outline(Struct, frozen=True):
     histograms: list[Keyed]
     series: Keyed | None
     zeros: int
+    squared_actual: float
 
 
 class Wanted(Struct, frozen=True):
@@ -93,7 +94,9 @@ def summarise_numbers(rows: Rows, setup: Setup, wanted: Wanted) -> dict[Scope, N
     least_error = min(float(quantiles(bins, np.array([0.5]))[0]) for bins in whole.histograms)
     unit = max(least_error, 1e-9 * (frame.high - frame.low))
     strips = Strips(Extent.merged([each.extent for each in whole.predicted]), unit)
-    has_lorenz = wanted.lorenz or (frame.unit is not None and not setup.has_many_series)
+    # Among millions of rows some are always large, so the standard deviation must also exceed the mean.
+    is_skewed = frame.unit is not None and whole.squared_actual * whole.census.weight > 2 * whole.actual.total**2
+    has_lorenz = wanted.lorenz or (is_skewed and not setup.has_many_series)
     ranked = _ranked(rows, setup, outlines if has_lorenz and whole.actual.extent.low >= 0 else {})
 
     stage(phrase("summing errors"))
@@ -193,6 +196,7 @@ def _outline(setup: Setup, batch: Batch) -> _Outline:
         [histogram(each, batch.weight) for each in sizes],
         series_totals(batch),
         int(np.sum(batch.actual == 0 if batch.count is None else batch.count[batch.actual == 0])),
+        float(np.einsum("i,i", batch.weighted(batch.actual), batch.actual)),
     )
 
 

@@ -131,3 +131,9 @@ def test_an_own_loss_is_judged_as_its_built_in_twin_and_renders_without_its_func
     own.save("r.json", "first.html")
     assert command("render", "r.json", "-o", "again.html")[0] == 0
     assert Path("again.html").read_bytes() == Path("first.html").read_bytes()
+
+
+def test_one_large_amount_among_many_even_ones_brings_no_lorenz_curves():
+    table = predictions("regression", 5000) + 100
+    table.loc[0, "actual"] = 2000
+    assert not reporter.compare(table).comparison.lorenz

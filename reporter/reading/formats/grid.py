@@ -125,7 +125,7 @@ def record_rows(columns: dict[str, Column], origin: Origin) -> Array | None:
         empty = empty[empty == np.arange(size - len(empty), size)]
     if len(empty):
         origin.skipped.append(phrase("{rows} with nothing in them", rows=rows_phrase(len(empty))))
-    keep = np.delete(np.arange(size), empty)
+    keep = np.delete(np.arange(size), empty) if len(empty) else np.arange(size)
     if len(columns) > 1 and len(keep) > 2:
         notes = note_rows(columns, keep)
         keep = keep[: len(keep) - notes]

@@ -37,12 +37,7 @@ def is_number(column: Column) -> bool:
 def single(column: Column) -> Column:
     if not isinstance(column, pa.ChunkedArray):
         return column
-    if column.num_chunks == 1:
-        return column.chunk(0)
-    if column.num_chunks and pa.types.is_floating(column.type) and not column.null_count:
-        # numpy asks the system for large pages, which are several times quicker to fill.
-        return pa.array(np.concatenate([chunk.to_numpy() for chunk in column.chunks]))
-    return column.combine_chunks()
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def plain(column: Column) -> Column:
