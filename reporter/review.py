@@ -107,12 +107,12 @@ class Review:
         # The analysis loads scipy, which takes as long as reading a large file, so the two overlap.
         loading = in_background(import_module, "reporter.analysis.assemble")
         predictions = self.read()
-        comparison, rivalry = loading.result().analyse(predictions, self.options, notes, self.losses)
+        comparison, change_job = loading.result().analyse(predictions, self.options, notes, self.losses)
         lists, rows = {}, predictions.rows
         if isinstance(rows, LocalRows) and self.options.predictions_out:
             lists[Path(self.options.predictions_out)] = row_lists.predictions_csv(predictions.setup, rows.whole)
         if isinstance(rows, LocalRows) and self.options.changes_out:
-            lists[Path(self.options.changes_out)] = row_lists.changes_csv(rivalry, rows.whole, predictions.ids or {})
+            lists[Path(self.options.changes_out)] = row_lists.changes_csv(change_job, rows.whole, predictions.ids or {})
         return comparison, lists
 
     def run(self, outputs: list[str], helper: Executor | None = None) -> Result:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reporter.analysis.plain import figure
+from reporter.analysis.json_values import figure
 from reporter.comparison import AlteryxTable, Estimate
 from reporter.summaries.batch import Setup
 from reporter.summaries.regression import NumberSummary

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import betainc
 
 from reporter.analysis.calibration import effective_rows
-from reporter.analysis.plain import count
+from reporter.analysis.json_values import count
 from reporter.comparison import Backtest
 from reporter.inference.resampling import Resampling
 from reporter.summaries.classification import ClassSummary

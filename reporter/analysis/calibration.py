@@ -3,7 +3,7 @@
 import numpy as np
 
 from reporter.analysis.curves import charted
-from reporter.analysis.plain import count, drawn, figure
+from reporter.analysis.json_values import count, drawn, figure
 from reporter.comparison import Band, Distribution, Reliability
 from reporter.inference.intervals import jeffreys
 from reporter.inference.resampling import Resampling
@@ -11,8 +11,8 @@ from reporter.summaries.batch import Array, Setup
 from reporter.summaries.bins import equal_weight_starts, even_bin, round_range
 from reporter.summaries.classification import ClassSummary
 from reporter.summaries.groups import SEED
+from reporter.summaries.histogram import ScoreHistogram
 from reporter.summaries.isotonic import rising_fits
-from reporter.summaries.tally import Tally
 from reporter.summaries.thresholds import LEAST_REACH
 
 MOST_BLOCKS = 80
@@ -36,7 +36,9 @@ def reliability(summary: ClassSummary, resampling: Resampling, confidence: float
     return diagrams
 
 
-def _consistency_band(coarse: Tally, number: int, code: int, resampling: Resampling, confidence: float) -> list[Array]:
+def _consistency_band(
+    coarse: ScoreHistogram, number: int, code: int, resampling: Resampling, confidence: float
+) -> list[Array]:
     """Where the isotonic fit falls if outcomes are drawn with these probabilities (Dimitriadis and others 2021)."""
     model = resampling.setup.models[number]
     scores = model.scaled(coarse.score)
@@ -51,15 +53,15 @@ def _consistency_band(coarse: Tally, number: int, code: int, resampling: Resampl
     return [predicted, low, high]
 
 
-def effective_rows(cells: Tally, number: int, code: int, resampling: Resampling) -> Array:
+def effective_rows(cells: ScoreHistogram, number: int, code: int, resampling: Resampling) -> Array:
     """The number of equal, independent rows that would give each cell's rate its variance."""
-    census, counts = resampling.summary.census, resampling.summary.models[number].counts
+    row_counts, counts = resampling.summary.row_counts, resampling.summary.models[number].counts
     assert counts
-    share, others = census.class_weights[code] / census.weight, np.arange(len(census.class_weights)) != code
-    of_negative = census.class_squared_weights[others].sum() / (census.class_weights[others].sum() or 1)
+    share, others = row_counts.class_weights[code] / row_counts.weight, np.arange(len(row_counts.class_weights)) != code
+    of_negative = row_counts.class_squared_weights[others].sum() / (row_counts.class_weights[others].sum() or 1)
     positive, negative = cells.weights[:2]
-    row_weight = (negative * census.row_weights[code] + positive * of_negative) / (positive + negative)
-    row_weight = np.where(row_weight > 0, row_weight, census.row_weights.max())
+    row_weight = (negative * row_counts.row_weights[code] + positive * of_negative) / (positive + negative)
+    row_weight = np.where(row_weight > 0, row_weight, row_counts.row_weights.max())
     return (positive + negative) / row_weight / resampling.design_effect(counts.actual[:, code], share * (1 - share))
 
 

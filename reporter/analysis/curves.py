@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reporter.analysis.plain import count, drawn, figure
+from reporter.analysis.json_values import count, drawn, figure
 from reporter.comparison import ConfusionCell, Curve, Figures, Gain
 from reporter.summaries.batch import Array, Model, Setup
 from reporter.summaries.classification import ClassSummary
@@ -30,7 +30,7 @@ def confusion(summary: ClassSummary, setup: Setup) -> list[ConfusionCell]:
 
 def charted(summary: ClassSummary, setup: Setup) -> Iterator[tuple[int, int, Ranking]]:
     """The model, class and ranking of each curve: for the commonest classes, where both sides occur."""
-    commonest = np.argsort(-summary.census.class_weights, kind="stable")[:MOST_CHARTED_CLASSES]
+    commonest = np.argsort(-summary.row_counts.class_weights, kind="stable")[:MOST_CHARTED_CLASSES]
     for number, rankings in enumerate(summary.rankings):
         for code, ranking in zip(setup.scored_classes, rankings, strict=False):
             if code in commonest and not np.isnan(ranking.auc):

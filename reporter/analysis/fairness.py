@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from reporter.analysis.plain import figure
+from reporter.analysis.json_values import figure
 from reporter.comparison import Fairness
 from reporter.errors import InputError
 from reporter.inference.intervals import measure
@@ -38,7 +38,7 @@ def fairness(column: str, levels: Mapping[str, Resampling], confidence: float) -
         for level, own in rates.items():
             ends = ("", "_low", "_high")
             fields = {name + end: figure(value) for name in own for end, value in zip(ends, own[name], strict=True)}
-            found.append(replace(Fairness(model.name, column, level, levels[level].summary.census.rows), **fields))
+            found.append(replace(Fairness(model.name, column, level, levels[level].summary.row_counts.rows), **fields))
     return found
 
 

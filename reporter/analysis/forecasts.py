@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from reporter import figures
-from reporter.analysis.plain import figure
+from reporter import formatting
+from reporter.analysis.json_values import figure
 from reporter.comparison import Forecasting, SeriesPath, SeriesRecord, StepError
 from reporter.summaries.batch import Array, Forecasts, Setup
-from reporter.summaries.merging import Keyed
+from reporter.summaries.merging import SparseSums
 from reporter.summaries.regression import NumberSummary
 from reporter.summaries.rows import Rows
 from reporter.summaries.series import Paths, error_sums
@@ -35,7 +35,7 @@ def forecasting(rows: Rows, whole: Summary, reference: str | None, setup: Setup,
     return Forecasting(len(by_series.keys), setup.forecasts.origins, records, _steps(by_step, names), paths)
 
 
-def _steps(by_step: Keyed | None, names: list[str]) -> list[StepError]:
+def _steps(by_step: SparseSums | None, names: list[str]) -> list[StepError]:
     if by_step is None or len(by_step.keys) < 2:
         return []
     steps, (share, *errors) = by_step.keys[:MOST_STEPS].tolist(), by_step.sums[:, :MOST_STEPS].tolist()
@@ -65,7 +65,7 @@ def _paths(rows: Rows, chosen: list[int], forecasts: Forecasts, models: list[str
 
 def _written(times: Array, are_dates: bool) -> list[str]:
     if not are_dates:
-        return [figures.plain(time) for time in times.tolist()]
+        return [formatting.plain(time) for time in times.tolist()]
     moments = times.astype("datetime64[s]")
     unit = next(each for each in ("M", "D", "m", "s") if (moments.astype(f"datetime64[{each}]") == moments).all())
     return [str(moment).replace("T", " ") for moment in moments.astype(f"datetime64[{unit}]")]

@@ -106,7 +106,7 @@ def notices(summaries: Mapping[Scope, Summary], resampling: Resampling, request:
     if bound := max(summary.error_bound for summary in summaries.values()):
         metric = METRICS["median_ae" if setup.task == "regression" else "auc"].title
         said["coarsened"] = phrase(
-            "Tallies were coarsened to stay small. That moved {metric} by at most {bound}.",
+            "Histograms were coarsened to stay small. That moved {metric} by at most {bound}.",
             metric=metric,
             bound=f"{bound:.1e}",
         )
@@ -121,7 +121,7 @@ def _amount_notices(whole: NumberSummary, primary: Metric) -> dict[str, Phrase]:
             metric=primary.title,
             number=f"{empty:,}",
         )
-    if primary.key in LEAST_AT_THE_MEDIAN and whole.zeros > whole.census.rows / 2:
+    if primary.key in LEAST_AT_THE_MEDIAN and whole.zeros > whole.row_counts.rows / 2:
         said["mostly_zeros"] = phrase(
             "Most actual values are 0, so {metric} favours a model that predicts nothing. RMSE does not.",
             metric=primary.title,

@@ -35,7 +35,7 @@ class Request(Struct, frozen=True):
         return [number for number, own in enumerate(self.metrics) if any(each.key == metric.key for each in own)]
 
 
-class _Offer:
+class _Catalogue:
     """The metrics of this run, and what each model lacks for each."""
 
     def __init__(self, options: Options, setup: Setup, own: Sequence[Metric], features: Sequence[int | None]) -> None:
@@ -79,12 +79,12 @@ def request_of(
     if wrong := [text for text in given.values() if not text.strip().isdecimal() or setup.task != "regression"]:
         raise InputError(f"--features {quoted(wrong[0])} must be a whole number of predictors, in a regression.")
     features = [int(text) if (text := given.get(name, given.get(None))) else None for name in names]
-    offer, own_keys = _Offer(options, setup, own, features), [each.key for each in own]
-    named = [offer.add(key) for text in options.metric for key in ([text] if text in own_keys else text.split(","))]
+    available, own_keys = _Catalogue(options, setup, own, features), [each.key for each in own]
+    named = [available.add(key) for text in options.metric for key in ([text] if text in own_keys else text.split(","))]
     for metric in named:
-        offer.check(metric, names)
+        available.check(metric, names)
     if has_lorenz:
-        offer.add("lorenz_gini")
+        available.add("lorenz_gini")
 
     champion = None if options.champion is None else _model(options.champion, names, "--champion")
     gated = [_model(m["model"], names, "--require") for m in map(_AGAINST_CHAMPION.fullmatch, options.require) if m]
@@ -94,9 +94,9 @@ def request_of(
             f"--metric {primary.key} cannot rank models, since neither higher nor lower is better. Put another first."
         )
     if champion is not None:
-        offer.check(primary, [champion])
-    gates = [_gate(rule, offer, names, primary, champion, options.margin) for rule in options.require]
-    metrics = [[each for each in offer.metrics.values() if not offer.lacks(each, name)] for name in names]
+        available.check(primary, [champion])
+    gates = [_gate(rule, available, names, primary, champion, options.margin) for rule in options.require]
+    metrics = [[each for each in available.metrics.values() if not available.lacks(each, name)] for name in names]
     catalogue = {each.key: each for own_metrics in metrics for each in own_metrics}
     return Request(
         catalogue, metrics, primary, named, None if champion is None else names.index(champion), features, gates
@@ -127,7 +127,7 @@ def _usual_metric(setup: Setup, compared: list[str], rarest_share: float) -> Met
 
 
 def _gate(
-    rule: str, offer: _Offer, names: Sequence[str], primary: Metric, champion: str | None, margin: float | None
+    rule: str, available: _Catalogue, names: Sequence[str], primary: Metric, champion: str | None, margin: float | None
 ) -> Gate:
     if parts := _AGAINST_CHAMPION.fullmatch(rule):
         model, is_better = _model(parts["model"], names, "--require"), parts["aim"].lower() == "better"
@@ -137,15 +137,15 @@ def _gate(
             )
         if margin is None and not is_better:
             raise InputError(f"--require {quoted(rule)} needs --margin: by how much may the model be worse?")
-        offer.check(primary, [model])
+        available.check(primary, [model])
         return ChampionGate(rule, model, primary, None if is_better else margin)
     if not (parts := _GATE.fullmatch(rule)):
         raise InputError(
             f'--require {quoted(rule)} is not of the form "MODEL:KEY>=X", such as "forest:auc>=0.8", '
             "nor MODEL:better or MODEL:not-worse."
         )
-    model, metric = _model(parts["model"], names, "--require"), offer.add(parts["key"])
-    offer.check(metric, [model])
+    model, metric = _model(parts["model"], names, "--require"), available.add(parts["key"])
+    available.check(metric, [model])
     limit = to_number(parts["limit"], "--require")
     return LimitGate(rule, model, metric.key, parts["end"] or "value", parts["sign"], limit)
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from reporter.analysis.backtest import backtests
 from reporter.analysis.fairness import fairness
-from reporter.analysis.standings import Contest, estimates
+from reporter.analysis.standings import PairwiseTests, estimates
 from reporter.comparison import Backtest, Difference, Estimate, Fairness, Level, Segment
-from reporter.inference.differences import Tested, run_tests
+from reporter.inference.differences import TestOutcome, run_tests
 from reporter.inference.resampling import Resampling
 from reporter.summaries.batch import Array, Scope, Setup, Split
 from reporter.summaries.bins import equal_weight_starts
@@ -29,14 +29,16 @@ class SegmentResults(Struct, frozen=True):
     fairness: list[Fairness]
 
 
-def segment_results(summaries: Mapping[Scope, Summary], whole: Resampling, contest: Contest) -> SegmentResults:
+def segment_results(
+    summaries: Mapping[Scope, Summary], whole: Resampling, pairwise_tests: PairwiseTests
+) -> SegmentResults:
     setup = whole.setup
-    results, primary = SegmentResults([], [], [], [], []), contest.request.primary
+    results, primary = SegmentResults([], [], [], [], []), pairwise_tests.request.primary
     for number, split in enumerate(setup.segments):
         present = {name: summaries[number, at] for at, name in enumerate(split.levels) if (number, at) in summaries}
         first = next(iter(present.values()))
         levels: list[Level] = []
-        tested: list[Tested] = []
+        tested: list[TestOutcome] = []
         banded = _banded_models(list(present.values()), setup)
         # Within its own bands a score has little left to rank by, which is no fault of the model.
         handicapped = set(banded) if primary.family == "ranks" else set()
@@ -46,7 +48,7 @@ def segment_results(summaries: Mapping[Scope, Summary], whole: Resampling, conte
             results.backtests.extend(backtests(resampling, split.column, name))
             groups |= {name: resampling} if split.is_protected else {}
             results.metrics.extend(
-                estimates(resampling, contest.request, contest.options.confidence, split.column, name)
+                estimates(resampling, pairwise_tests.request, pairwise_tests.options.confidence, split.column, name)
             )
             # Predictions should differ between regions or grades, so there a shift would be noise.
             shifts = [
@@ -56,17 +58,17 @@ def segment_results(summaries: Mapping[Scope, Summary], whole: Resampling, conte
             code = split.levels.index(name)
             kind, is_judged = (split.kinds[code], code in split.judged) if split.judged else (None, True)
             if is_judged:
-                tests = run_tests(resampling, primary, contest.family(primary), split.column, name)
+                tests = run_tests(resampling, primary, pairwise_tests.family(primary), split.column, name)
                 for each in tests:
                     is_void = too_small or bool(handicapped & {each.row.model, each.row.reference})
                     tested.append(replace(each, can_decide=each.can_decide and not is_void))
-            levels.append(Level(name, summary.census.rows, too_small, shifts, kind, is_judged))
+            levels.append(Level(name, summary.row_counts.rows, too_small, shifts, kind, is_judged))
         results.segments.append(
             Segment(split.column, split.over_time, levels, bool(split.judged), next(iter(banded), None))
         )
         if groups:
-            results.fairness.extend(fairness(split.column, groups, contest.options.confidence))
-        results.differences.extend(contest.against_reference(contest.adjusted(tested, primary)))
+            results.fairness.extend(fairness(split.column, groups, pairwise_tests.options.confidence))
+        results.differences.extend(pairwise_tests.against_reference(pairwise_tests.adjusted(tested, primary)))
     return results
 
 
@@ -91,8 +93,10 @@ def _banded_models(levels: list[Summary], setup: Setup) -> list[str]:
 
 
 def is_too_small(summary: Summary, setup: Setup) -> bool:
-    census = summary.census
-    return census.rows < FEWEST_ROWS or (setup.task == "binary" and bool(census.class_rows.min() < FEWEST_OF_A_CLASS))
+    row_counts = summary.row_counts
+    return row_counts.rows < FEWEST_ROWS or (
+        setup.task == "binary" and bool(row_counts.class_rows.min() < FEWEST_OF_A_CLASS)
+    )
 
 
 def _shift(first: Summary, summary: Summary, model: int, setup: Setup) -> float | None:
@@ -106,7 +110,7 @@ def _shift(first: Summary, summary: Summary, model: int, setup: Setup) -> float 
             starts = np.unique([0, np.argmax(expected), min(np.argmax(expected) + 1, len(expected) - 1)])
         expected, observed = np.add.reduceat(expected, starts), np.add.reduceat(observed, starts)
     occurs = expected + observed > 0
-    before, after = _shares(expected[occurs], first.census.rows), _shares(observed[occurs], summary.census.rows)
+    before, after = _shares(expected[occurs], first.row_counts.rows), _shares(observed[occurs], summary.row_counts.rows)
     return float(((after - before) * np.log(after / before)).sum())
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from reporter.analysis.plain import figure
+from reporter.analysis.json_values import figure
 from reporter.analysis.request import Request
 from reporter.comparison import Difference, Estimate, FitValue
-from reporter.inference.differences import Tested, adjust, mirrored, run_tests
-from reporter.inference.fits import Fits
+from reporter.inference.differences import TestOutcome, adjust, mirrored, run_tests
+from reporter.inference.fits import FoldResults
 from reporter.inference.intervals import measure
 from reporter.inference.paired import Pair
 from reporter.inference.resampling import Resampling
@@ -42,7 +42,7 @@ def baseline_values(resampling: Resampling, request: Request) -> dict[str, float
     return {key: figure(evaluate(metric, sums, resampling.setup)[0, 0]) for key, metric in metrics.items()}
 
 
-def fit_values(fits: Fits, request: Request) -> list[FitValue]:
+def fit_values(fits: FoldResults, request: Request) -> list[FitValue]:
     return [
         FitValue(fits.setup.models[model].name, name, figure(value))
         for model in request.having(request.primary)
@@ -57,7 +57,7 @@ def leader_on(metric: Metric, models: Sequence[str], overall: Overall) -> str | 
     return max(merits, key=merits.__getitem__, default=None)
 
 
-class Contest:
+class PairwiseTests:
     """Which pairs are tested together, and from whose side they are shown."""
 
     def __init__(self, request: Request, setup: Setup, options: Options, reference: str | None) -> None:
@@ -71,7 +71,7 @@ class Contest:
             return list(combinations(models, 2))
         return [(model, champion) for model in models if model != champion and champion in models]
 
-    def adjusted(self, tested: Sequence[Tested], metric: Metric) -> list[Difference]:
+    def adjusted(self, tested: Sequence[TestOutcome], metric: Metric) -> list[Difference]:
         margin = self.options.margin if metric is self.request.primary else None
         return adjust(tested, metric, self.options.confidence, margin)
 

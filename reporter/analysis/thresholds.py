@@ -5,15 +5,15 @@ from typing import Literal
 
 import numpy as np
 
-from reporter.analysis.plain import count, figure
+from reporter.analysis.json_values import count, figure
 from reporter.analysis.rounding import round_between
 from reporter.comparison import BestThreshold, Figures, FineThresholds, Threshold
 from reporter.metrics import labels
 from reporter.summaries.batch import Array, Model, Setup
 from reporter.summaries.bins import round_range
 from reporter.summaries.classification import ClassSummary
+from reporter.summaries.histogram import ScoreHistogram
 from reporter.summaries.sums import Counts
-from reporter.summaries.tally import Tally
 from reporter.summaries.thresholds import HUNDREDTHS
 
 
@@ -40,7 +40,7 @@ def _rows(model: Model, threshold: Array, positive: Array, negative: Array) -> l
     ]
 
 
-def _cuts(model: Model, cells: Tally, no_points: bool) -> Array:
+def _cuts(model: Model, cells: ScoreHistogram, no_points: bool) -> Array:
     """The `--threshold` that takes in no cell, and then the one that takes in each cell from the highest down.
 
     Any number in the gap between two cells cuts alike, so each is the one that is shortest to write.
@@ -91,7 +91,7 @@ def fine_thresholds(summary: ClassSummary, setup: Setup) -> FineThresholds | Non
 
 
 def treat_all(summary: ClassSummary, setup: Setup, steps: Array = HUNDREDTHS) -> Figures:
-    positives, total = summary.census.class_weights[setup.positive], summary.census.weight
+    positives, total = summary.row_counts.class_weights[setup.positive], summary.row_counts.weight
     return list(map(figure, _net_benefit(positives, total - positives, total, steps)))
 
 
@@ -110,7 +110,7 @@ def best_thresholds(
             "youden": [(row.recall or 0) + (row.specificity or 0) - 1 for row in rows],
         }
         if costs:
-            aims["cost"] = [(costs[0] * row.fp + costs[1] * row.fn) / summary.census.weight for row in rows]
+            aims["cost"] = [(costs[0] * row.fp + costs[1] * row.fn) / summary.row_counts.weight for row in rows]
         for aim, values in aims.items():
             at = int(np.argmin(values) if aim == "cost" else np.argmax(values))
             best.append(BestThreshold(aim, values[at], rows[at]))

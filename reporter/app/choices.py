@@ -31,7 +31,7 @@ def _is_overruled(option: str, value: str, roles: list[tuple[str, str]]) -> bool
     return option in ROLES and any(column in named for _, column in roles)
 
 
-class Request(Struct, frozen=True):
+class Arguments(Struct, frozen=True):
     """The arguments of `reporter.compare`. Files go by their bare names."""
 
     files: list[tuple[str | None, str]]
@@ -87,7 +87,7 @@ class Choices(Struct, frozen=True):
         kept = {key: texts for key, texts in self.form.items() if key.removeprefix("option:") not in _AFTER_READING}
         return Choices(self.files, {key: texts for key, texts in kept.items() if any(texts)}, self.answers)
 
-    def request(self) -> Request:
+    def request(self) -> Arguments:
         """All but the models that were picked or renamed, which take the plan to express."""
         given = [(option_of(its_flag), value) for answer in self.answers for its_flag, value in answer]
         roles = self.roles()
@@ -105,4 +105,4 @@ class Choices(Struct, frozen=True):
                 options.setdefault(name, []).append(value)
             else:
                 options[name] = True if default is False else value
-        return Request([(None, file) for file in self.files if file not in map(options.get, FILE_USES)], options)
+        return Arguments([(None, file) for file in self.files if file not in map(options.get, FILE_USES)], options)

@@ -12,7 +12,7 @@ from typing import IO
 
 from msgspec.structs import replace
 
-from reporter.app import reading, reports
+from reporter.app import preview, reports
 from reporter.app.choices import Choices
 from reporter.app.jobs import Job, Workers
 from reporter.errors import InputError
@@ -29,9 +29,9 @@ def safe_name(name: str) -> str:
 class Draft:
     def __init__(self, folder: Path, workers: Workers) -> None:
         self.folder, self.lock, self._workers = folder, threading.RLock(), workers
-        self.choices, self.reading = Choices(), reading.Reading()
+        self.choices, self.reading = Choices(), preview.Preview()
         self.failure: InputError | None = None  # of the last try at a report
-        self.made: list[reports.Made] = []
+        self.made: list[reports.FinishedReport] = []
         self.renders: dict[str, Job] = {}  # the download that is being made, by its report's number
         self.is_report_new = self.is_cancelled = False
         self.job: Job | None = None
@@ -70,7 +70,7 @@ class Draft:
         form = {key: texts for key, texts in self.choices.form.items() if key.partition(":")[2].split("/")[0] != name}
         files = tuple(each for each in self.choices.files if each != name)
         self.choices = Choices(files, form, self.choices.answers if files else ())
-        self.reading, self._read_for = reading.Reading(), None
+        self.reading, self._read_for = preview.Preview(), None
 
     def fill(self, fields: Mapping[str, list[str]]) -> None:
         self.choices = replace(self.choices, form=self.choices.form | dict(fields))
@@ -89,7 +89,7 @@ class Draft:
         if (wanted := self.choices.for_reading()) != self._read_for:
             self.cancel()
             self._read_for, self._is_making = wanted, False
-            self.job = Job(self._workers, self._uploads, reading.read, wanted) if wanted.files else None
+            self.job = Job(self._workers, self._uploads, preview.read, wanted) if wanted.files else None
 
     def make(self, lang: str) -> None:
         """It waits for the plan, which may rename the champion. `lang` holds unless another was chosen."""
@@ -118,18 +118,18 @@ class Draft:
         if not (self.job and self.job.done.is_set()):
             return
         outcome, self.job = self.job.outcome, None
-        if isinstance(outcome, reading.Reading):
+        if isinstance(outcome, preview.Preview):
             self.reading = outcome
             self._follow_the_champion()
             if self._lang_to_make:
                 self.make(self._lang_to_make)
-        elif isinstance(outcome, reports.Made):
+        elif isinstance(outcome, reports.FinishedReport):
             self.made.append(outcome)
             self.is_report_new = True
         else:
             self.failure = outcome
             if not self._is_making:
-                self.reading, self._read_for = reading.Reading(), None
+                self.reading, self._read_for = preview.Preview(), None
 
     def _follow_the_champion(self) -> None:
         """Names such as "model 1" pass to another model when one is dropped, so it goes by its columns."""
@@ -141,7 +141,7 @@ class Draft:
         self._last_models = self.reading.models
 
     @property
-    def shown(self) -> reading.Reading:
+    def shown(self) -> preview.Preview:
         """The reading, with what the last try at a report ran into."""
         if self.failure is None or str(self.failure) in [each.text for each in self.reading.problems]:
             return self.reading

@@ -23,7 +23,7 @@ def _work(pipe: Connection, scratch: Path) -> None:
     """Sends each stage as a `Phrase`, and then the outcome in a list."""
     follow_the_parent()
     tempfile.tempdir = str(scratch)
-    import_module("reporter.app.reading")
+    import_module("reporter.app.preview")
     while True:
         folder, function, arguments = pipe.recv()
         os.chdir(folder)  # so that files go by their bare names, as in the command that the page shows

@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
-from reporter.app.choices import Choices, Request
+from reporter.app.choices import Arguments, Choices
 from reporter.errors import InputError
 from reporter.reading.plan import OF_A_MODEL
 from reporter.reading.sources import Source
@@ -15,7 +15,7 @@ def file_of(source: Source) -> str:
     return source.file or source.table.name
 
 
-def request_of(choices: Choices) -> Request:
+def request_of(choices: Choices) -> Arguments:
     choices.check()
     request = choices.request()
     files = [file for _, file in request.files]
@@ -29,10 +29,10 @@ def request_of(choices: Choices) -> Request:
     found = _found_models(request)
     models = {file: _models_of(found.get(file, {}), picked[file], typed[file]) for file in files}
     if len(files) == 1 or any(len(own) != 1 for own in models.values()):
-        return Request(request.files, request.options | {"predicted": _entries(models, may_name=True)})
+        return Arguments(request.files, request.options | {"predicted": _entries(models, may_name=True)})
     # A file for each model. Their columns are often alike, so the names go with the files.
     named = [(next(iter(models[file])) if typed[file] else None, file) for file in files]
-    return Request(named, request.options | ({"predicted": _entries(models, may_name=False)} if is_picked else {}))
+    return Arguments(named, request.options | ({"predicted": _entries(models, may_name=False)} if is_picked else {}))
 
 
 def _models_of(found: dict[str, str], picked: list[str], typed: dict[str, str]) -> dict[str, list[str]]:
@@ -46,7 +46,7 @@ def _models_of(found: dict[str, str], picked: list[str], typed: dict[str, str]) 
     return models
 
 
-def _found_models(request: Request) -> dict[str, dict[str, str]]:
+def _found_models(request: Arguments) -> dict[str, dict[str, str]]:
     """By file and column, the model that the rules give it to."""
     found: dict[str, dict[str, str]] = {}
     with suppress(InputError):  # which may be why the user picks them

@@ -5,24 +5,24 @@ from pathlib import Path
 from msgspec import Struct
 
 import reporter
-from reporter.app.choices import Choices, Request
+from reporter.app.choices import Arguments, Choices
 from reporter.app.models import request_of
 from reporter.progress import stage
 from reporter.wording import phrase
 
 
-class Made(Struct, frozen=True):
-    request: Request
+class FinishedReport(Struct, frozen=True):
+    request: Arguments
     folder: Path
 
 
-def make(choices: Choices, folder: Path) -> Made:
+def make(choices: Choices, folder: Path) -> FinishedReport:
     request = request_of(choices)
     result = reporter.compare(request.files, **request.options)
     stage(phrase("drawing"))
     result.save(folder / "report.html", folder / "report.json")
     (folder / "report.toml").write_text(request.toml(), "utf-8")
-    return Made(request, folder)
+    return FinishedReport(request, folder)
 
 
 def render(saved: Path, path: Path) -> Path:

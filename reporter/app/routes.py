@@ -83,7 +83,7 @@ def _draft(key: str) -> Draft:
     return _state().drafts.get(key) or abort(404)
 
 
-def _made(key: str, number: str) -> reports.Made:
+def _made(key: str, number: str) -> reports.FinishedReport:
     return next((each for each in _draft(key).made if each.folder.name == number), None) or abort(404)
 
 

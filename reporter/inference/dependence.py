@@ -44,9 +44,7 @@ def _shows(way: str, summary: Summary, setup: Setup, metric: Metric, models: Seq
         return False
     across = variance.serial(left_out) if way == "time" else variance.independent(left_out)
     with np.errstate(all="ignore"):
-        p_values = [
-            fdtrc(across.freedom if way == "time" else count - 1, within.freedom, across.variance / within.variance)
-        ]
+        p_values = [fdtrc(across.df if way == "time" else count - 1, within.df, across.variance / within.variance)]
     if way == "time":
         p_values.append(ndtr(-(variance.autocorrelation(left_out) + 1 / count) * np.sqrt(count)))
     valid = np.array(p_values)[:, within.variance > 0]
@@ -60,4 +58,4 @@ def outlasts_horizon(resampling: Resampling, metric: Metric, pair: Pair) -> bool
         return False
     spread = resampling.spread(resampling.gap(tested, pair)[:, None])
     ratio = spread.variance[0] / found[0]
-    return bool(ratio > 1.5 and fdtrc(spread.freedom[0], found[1], ratio) < LEVEL)
+    return bool(ratio > 1.5 and fdtrc(spread.df[0], found[1], ratio) < LEVEL)

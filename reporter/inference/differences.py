@@ -14,7 +14,7 @@ from reporter.inference.resampling import Resampling
 from reporter.metrics import Metric
 
 
-class Tested(Struct, frozen=True):
+class TestOutcome(Struct, frozen=True):
     row: Difference  # without the test's figures
     test: Test | None  # as its authors have it
     deciding: Guarded | None  # the same, or wider
@@ -23,7 +23,7 @@ class Tested(Struct, frozen=True):
 
 def run_tests(
     resampling: Resampling, metric: Metric, pairs: Sequence[Pair], segment: str | None = None, level: str | None = None
-) -> list[Tested]:
+) -> list[TestOutcome]:
     names, tested = [model.name for model in resampling.setup.models], []
     for (a, b), test in zip(pairs, paired_tests(resampling, metric, pairs), strict=True):
         pooled = float(resampling.gap(metric, (a, b))[0])
@@ -31,7 +31,9 @@ def run_tests(
         deciding = guarded(resampling, metric, (a, b), test) if test else None
         row = Difference(names[a], names[b], metric.key, segment, level, None if np.isnan(gap) else gap)
         row = replace(row, caution=deciding.reason.template if deciding and deciding.reason else None)
-        tested.append(Tested(row, test, deciding, can_decide=not gap * pooled < 0))  # folds may order them otherwise
+        tested.append(
+            TestOutcome(row, test, deciding, can_decide=not gap * pooled < 0)
+        )  # folds may order them otherwise
     return tested
 
 
@@ -46,7 +48,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted.tolist()
 
 
-def adjust(family: Sequence[Tested], metric: Metric, confidence: float, margin: float | None) -> list[Difference]:
+def adjust(family: Sequence[TestOutcome], metric: Metric, confidence: float, margin: float | None) -> list[Difference]:
     alpha, rows, widest = 1 - confidence, [each.row for each in family], metric.bounds[1] - metric.bounds[0]
     tests = {place: (each.test, each.deciding) for place, each in enumerate(family) if each.test and each.deciding}
 

@@ -12,25 +12,25 @@ POWER = 0.8
 class TTest(Struct, frozen=True):
     name: Phrase
     difference: float
-    error: float
-    freedom: float
+    standard_error: float
+    df: float
 
     @property
     def p_value(self) -> float:
         if self.difference == 0:
             return 1.0
-        return float(2 * stdtr(self.freedom, -abs(self.difference) / self.error)) if self.error else 0.0
+        return float(2 * stdtr(self.df, -abs(self.difference) / self.standard_error)) if self.standard_error else 0.0
 
     def interval(self, alpha: float) -> tuple[float, float]:
-        reach = -float(stdtrit(self.freedom, alpha / 2) * self.error)
-        return self.difference - reach, self.difference + reach
+        half_width = -float(stdtrit(self.df, alpha / 2) * self.standard_error)
+        return self.difference - half_width, self.difference + half_width
 
     def detectable(self, alpha: float) -> float:
         """(z(0.8) + t(1 − α/2, df)) × SE: the difference that is found with 80% power.
 
         The smallest true difference that this test would find four times in five.
         """
-        return float((ndtri(POWER) - stdtrit(self.freedom, alpha / 2)) * self.error)
+        return float((ndtri(POWER) - stdtrit(self.df, alpha / 2)) * self.standard_error)
 
 
 class McNemar(Struct, frozen=True):
@@ -62,8 +62,8 @@ class McNemar(Struct, frozen=True):
         for side, won in zip((-1, 1), _clopper_pearson(self.wins, disagree, alpha), strict=True):
             lean = 2 * won - 1
             far_share = shares[1] if side * lean > 0 else shares[0]
-            reach = np.hypot(self.difference - share * lean, lean * (far_share - share))
-            ends.append(float(np.clip(self.difference + side * reach, -1, 1)))
+            half_width = np.hypot(self.difference - share * lean, lean * (far_share - share))
+            ends.append(float(np.clip(self.difference + side * half_width, -1, 1)))
         return ends[0], ends[1]
 
     def detectable(self, alpha: float) -> float:

@@ -13,7 +13,7 @@ Variance = tuple[float, float]  # with its degrees of freedom
 ALL_ROWS = 0.9  # from this share of the records in each fit, the fits differ by their seed alone
 
 
-class Fits:
+class FoldResults:
     def __init__(self, summaries: Mapping[Scope, Summary], setup: Setup) -> None:
         assert setup.resamples
         self.setup, self.design, last = setup, setup.resamples, len(setup.splits) - 1
@@ -21,7 +21,7 @@ class Fits:
         self.names = [setup.splits[last].levels[code] for code in sorted(own)]
         self._summaries = [own[code] for code in sorted(own)]
         self._runs = np.array(sorted(own), int) // self.design.folds
-        self._weights = np.array([each.census.weight for each in self._summaries])
+        self._weights = np.array([each.row_counts.weight for each in self._summaries])
         self.count = len(own) or self.design.fits
         self._values: dict[tuple[str, int], Array] = {}
 
@@ -63,8 +63,8 @@ class Fits:
         means = np.array([gaps[runs == run].mean() for run in np.unique(runs)])
         if 1 < len(means) < fits:  # a seed may move all folds of its run alike
             candidates.append(_sum((float(means.var(ddof=1)) / len(means), len(means) - 1), of_rows))
-        variance, freedom = max(candidates)
-        return variance, min(freedom, fits - 1)
+        variance, df = max(candidates)
+        return variance, min(df, fits - 1)
 
 
 def _sum(*parts: Variance) -> Variance:
@@ -73,5 +73,5 @@ def _sum(*parts: Variance) -> Variance:
     With Satterthwaite's degrees of freedom.
     """
     total = sum(variance for variance, _ in parts)
-    noise = sum((variance / total) ** 2 / freedom for variance, freedom in parts) if total > 0 else 0
+    noise = sum((variance / total) ** 2 / df for variance, df in parts) if total > 0 else 0
     return total, 1 / noise if noise else np.inf

@@ -23,7 +23,7 @@ OF_PRECISION = ("average_precision", "precision", "precision_at_top", "f1", "mcc
 DOMINANT = 0.5  # one cluster's share of the weight
 
 
-class Case(Struct, frozen=True, dict=True):
+class GuardInput(Struct, frozen=True, dict=True):
     resampling: Resampling
     metric: Metric  # the one that is tested
     pair: Pair
@@ -42,27 +42,31 @@ class Case(Struct, frozen=True, dict=True):
         return self.resampling.by_way(self.gaps[:, None])[way]
 
 
-def few_of_a_class(test: TTest, case: Case) -> TTest | None:
+def few_of_a_class(test: TTest, case: GuardInput) -> TTest | None:
     """DeLong's test takes each class's variance as known."""
-    rows = case.resampling.summary.census.rarest_class_rows / case.resampling.repeats
+    rows = case.resampling.summary.row_counts.rarest_class_rows / case.resampling.repeats
     if case.metric.family != "ranks" or rows >= ENOUGH_OF_A_CLASS:
         return None
-    return replace(test, freedom=min(test.freedom, max(rows - 1, 1)))
+    return replace(test, df=min(test.df, max(rows - 1, 1)))
 
 
-def heavy_negatives(test: TTest, case: Case) -> TTest | None:
+def heavy_negatives(test: TTest, case: GuardInput) -> TTest | None:
     """Precision hangs on the few negatives with high scores, and the sample may hold none of them."""
-    census, setup = case.resampling.summary.census, case.resampling.setup
-    if case.metric.key.partition("@")[0] not in OF_PRECISION or setup.task != "binary" or not census.class_rows.all():
+    row_counts, setup = case.resampling.summary.row_counts, case.resampling.setup
+    if (
+        case.metric.key.partition("@")[0] not in OF_PRECISION
+        or setup.task != "binary"
+        or not row_counts.class_rows.all()
+    ):
         return None
-    negative, positive = census.row_weights[[1 - setup.positive, setup.positive]]
-    share = negative / census.class_weights[setup.positive]
+    negative, positive = row_counts.row_weights[[1 - setup.positive, setup.positive]]
+    share = negative / row_counts.class_weights[setup.positive]
     if negative < 2 * positive or share < 1 / (5 * ENOUGH_OF_A_CLASS):
         return None
-    return replace(test, error=float(np.hypot(test.error, PER_NEGATIVE * min(share, 1))))
+    return replace(test, standard_error=float(np.hypot(test.standard_error, PER_NEGATIVE * min(share, 1))))
 
 
-def few_rows_decide(test: TTest, case: Case) -> TTest | None:
+def few_rows_decide(test: TTest, case: GuardInput) -> TTest | None:
     """Where a few rows weigh against the difference, a sample that holds fewer of them than usual shows both a
     larger difference and a smaller variance."""
     return _for_skewness(test, -np.sign(case.gaps[0]) * case.skewness)
@@ -70,10 +74,10 @@ def few_rows_decide(test: TTest, case: Case) -> TTest | None:
 
 def _for_skewness(test: TTest, skewness: float) -> TTest | None:
     widening = 1 + PER_SKEWNESS * (skewness - HARMLESS_SKEWNESS)
-    return replace(test, error=test.error * widening) if widening > 1.25 else None
+    return replace(test, standard_error=test.standard_error * widening) if widening > 1.25 else None
 
 
-def few_clusters(test: TTest, case: Case) -> TTest | None:
+def few_clusters(test: TTest, case: GuardInput) -> TTest | None:
     """The jackknife has few degrees of freedom then, so only the reason is added."""
     resampling = case.resampling
     weights = [resampling.summary.group_weight[resampling.groups[way]] for way in resampling.ways if way != "time"]
@@ -81,17 +85,17 @@ def few_clusters(test: TTest, case: Case) -> TTest | None:
     return test if is_few else None
 
 
-def long_memory(test: TTest, case: Case) -> TTest | None:
+def long_memory(test: TTest, case: GuardInput) -> TTest | None:
     """The cosines are never fewer than four, though a short series that drifts would need that."""
     if not case.resampling.is_serial or at_horizon(case.resampling, case.metric, case.pair):
         return None  # a horizon is the user's word on the memory
     left_out = case.left_out("time")
     wanted = float(variance.cosines_wanted(left_out)[0])
     is_shown = variance.autocorrelation(left_out)[0] * np.sqrt(len(left_out)) > 2
-    return replace(test, freedom=min(test.freedom, 2)) if wanted < 2 and is_shown else None
+    return replace(test, df=min(test.df, 2)) if wanted < 2 and is_shown else None
 
 
-GUARDS: list[tuple[Callable[[TTest, Case], TTest | None], Phrase]] = [
+GUARDS: list[tuple[Callable[[TTest, GuardInput], TTest | None], Phrase]] = [
     (few_of_a_class, phrase("a class has under 20 rows")),
     (long_memory, phrase("the series is short for its memory, or drifts")),
     (heavy_negatives, phrase("one negative row weighs as much as many positive ones")),
@@ -110,7 +114,7 @@ def guarded(resampling: Resampling, metric: Metric, pair: Pair, test: Test) -> G
     if not isinstance(test, TTest) or not test.difference:
         return Guarded(test, test)
     tested, reasons = metric.tested, []
-    case = Case(resampling, tested, pair, resampling.gap(tested, pair))
+    case = GuardInput(resampling, tested, pair, resampling.gap(tested, pair))
     for guard, reason in GUARDS:
         if wider := guard(test, case):
             test = wider

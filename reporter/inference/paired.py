@@ -40,7 +40,7 @@ def paired_tests(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) 
 def _choose(resampling: Resampling, metric: Metric) -> tuple[Phrase, Method]:
     kind = metric.key if metric.key in ("accuracy", "auc") else "loss" if metric.row_loss else "other"
     name, method = TESTS.get((kind, resampling.design)) or TESTS["any", resampling.design]
-    is_too_rare = kind == "auc" and resampling.summary.census.rarest_class_rows < FEWEST_FOR_DELONG
+    is_too_rare = kind == "auc" and resampling.summary.row_counts.rarest_class_rows < FEWEST_FOR_DELONG
     if (method is _delong and is_too_rare) or (method is _bootstrap and not resampling.can_bootstrap):
         return TESTS["any", resampling.design]
     return name, method
@@ -58,13 +58,13 @@ def _across_fits(resampling: Resampling, metric: Metric, test: Test, pair: Pair)
     fits, whole, name = resampling.fits, resampling.whole, phrase("corrected resampled t")
     assert fits and isinstance(test, TTest)
     if whole is None:
-        variance, freedom = fits.variance(metric, pair, (test.error**2, test.freedom))
+        variance, df = fits.variance(metric, pair, (test.standard_error**2, test.df))
         within = fits.difference(metric, pair)
-        return TTest(name, test.difference if within is None else within, np.sqrt(variance), freedom)
+        return TTest(name, test.difference if within is None else within, np.sqrt(variance), df)
     of_rows = whole.spread(_gaps(whole, metric, [pair]))
-    variance, freedom = fits.variance(metric, pair, (of_rows.variance[0], of_rows.freedom[0]))
+    variance, df = fits.variance(metric, pair, (of_rows.variance[0], of_rows.df[0]))
     widening = np.sqrt(variance / of_rows.variance[0]) if of_rows.variance[0] > 0 else 1
-    return TTest(name, test.difference, test.error * widening, min(test.freedom, freedom))
+    return TTest(name, test.difference, test.standard_error * widening, min(test.df, df))
 
 
 def _finished(
@@ -73,13 +73,13 @@ def _finished(
     """On the metric's own scale, and no surer than single rows allow."""
     if isinstance(test, McNemar):
         return test
-    if not np.isfinite(test.error + difference):
+    if not np.isfinite(test.standard_error + difference):
         return None
     first, second = (resampling.overall(metric, model)[0] for model in pair)
     slope = 1.0
     if metric.slope:
         slope = metric.slope(first, second, resampling.overall(metric.tested, pair[0])[0])
-    error = test.error * abs(slope)
+    error = test.standard_error * abs(slope)
     if resampling.fits:
         difference = test.difference * slope if abs(test.difference) > 1e-14 * abs(first / (slope or 1)) else 0.0
     if metric.family == "counts":
@@ -88,19 +88,19 @@ def _finished(
         error = np.hypot(error, one_row)
     elif metric.family == "ranks" and error < 1e-6 * one_row and (test.difference or first in metric.bounds):
         error = one_row  # a perfect ranking shows no variance at all
-    return TTest(test.name, float(difference) if test.difference else 0.0, float(error), test.freedom)
+    return TTest(test.name, float(difference) if test.difference else 0.0, float(error), test.df)
 
 
 def _one_row(resampling: Resampling, metric: Metric, model: int) -> float:
     """How far a metric of classes or ranks moves if one row of the rarest class is predicted otherwise."""
-    census, size = resampling.summary.census, resampling.summary.dealing.size
+    row_counts, size = resampling.summary.row_counts, resampling.summary.jackknife_groups.size
     if metric.family != "counts":
-        return 1 / census.rarest_class_rows
+        return 1 / row_counts.rarest_class_rows
     both = map_arrays(lambda sums: np.tile(sums[:size].sum(axis=0), (2, 1)), resampling.summary.models[model].counts)
-    rare = np.argmin(np.where(census.class_weights > 0, census.class_weights, np.inf))
-    other = np.argmax(np.where(np.arange(len(census.class_weights)) == rare, -1, both.predicted[0]))
+    rare = np.argmin(np.where(row_counts.class_weights > 0, row_counts.class_weights, np.inf))
+    other = np.argmax(np.where(np.arange(len(row_counts.class_weights)) == rare, -1, both.predicted[0]))
     right, wrong = both.tp[0, rare], both.actual[0, rare] - both.tp[0, rare]
-    step = min(census.row_weights[rare], max(right, wrong)) * (1 if wrong > right else -1)
+    step = min(row_counts.row_weights[rare], max(right, wrong)) * (1 if wrong > right else -1)
     both.tp[1, rare] += step
     both.predicted[1, [rare, other]] += step, -step
     before, after = evaluate(metric, ModelSums(both), resampling.setup)[:, 0]
@@ -114,14 +114,14 @@ def _squares(losses: RowLosses, pair: Pair) -> tuple[float, float]:
 
 
 def _mcnemar(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
-    census, losses = resampling.summary.census, resampling.summary.row_losses[metric.key]
+    row_counts, losses = resampling.summary.row_counts, resampling.summary.row_losses[metric.key]
     tests: list[Test] = []
     for pair, gap in zip(pairs, gaps[0], strict=True):
         disagree, lead = (
-            round(_squares(losses, pair)[0] * census.rows / census.squared_weight),
-            round(gap * census.rows),
+            round(_squares(losses, pair)[0] * row_counts.rows / row_counts.squared_weight),
+            round(gap * row_counts.rows),
         )
-        tests.append(McNemar(name, (disagree + lead) // 2, (disagree - lead) // 2, census.rows))
+        tests.append(McNemar(name, (disagree + lead) // 2, (disagree - lead) // 2, row_counts.rows))
     return tests
 
 
@@ -130,31 +130,31 @@ def _delong(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequenc
 
     The rows' values are centred already, and carry DeLong's divisors.
     """
-    census, losses = resampling.summary.census, resampling.summary.row_losses[metric.key]
-    freedom = np.inf if resampling.is_plain else min(max(census.effective_rows - 1, 1), census.rarest_class_rows - 1)
-    errors = [np.sqrt(np.maximum(*_squares(losses, pair))) / census.weight for pair in pairs]
-    return [TTest(name, gap, error, freedom) for gap, error in zip(gaps[0], errors, strict=True)]
+    row_counts, losses = resampling.summary.row_counts, resampling.summary.row_losses[metric.key]
+    df = np.inf if resampling.is_plain else min(max(row_counts.effective_rows - 1, 1), row_counts.rarest_class_rows - 1)
+    errors = [np.sqrt(np.maximum(*_squares(losses, pair))) / row_counts.weight for pair in pairs]
+    return [TTest(name, gap, error, df) for gap, error in zip(gaps[0], errors, strict=True)]
 
 
 def _paired_t(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
     """SE² = n/(n − 1) × Σ w² (d − mean)² / (Σ w)², on Kish's effective n − 1 degrees of freedom."""
-    census, losses = resampling.summary.census, resampling.summary.row_losses[metric.key]
+    row_counts, losses = resampling.summary.row_counts, resampling.summary.row_losses[metric.key]
     tests: list[Test] = []
     for (a, b), gap in zip(pairs, gaps[0], strict=True):
         squares, least = _squares(losses, (a, b))
-        squares += gap * gap * census.squared_weight - 2 * gap * (losses.sums[a] - losses.sums[b])
-        squares *= census.rows / (census.rows - 1) if census.rows > 1 else np.nan
-        error = np.sqrt(np.maximum(squares, least)) / census.weight
-        tests.append(TTest(name, gap, error, max(census.effective_rows - 1, 1)))
+        squares += gap * gap * row_counts.squared_weight - 2 * gap * (losses.sums[a] - losses.sums[b])
+        squares *= row_counts.rows / (row_counts.rows - 1) if row_counts.rows > 1 else np.nan
+        error = np.sqrt(np.maximum(squares, least)) / row_counts.weight
+        tests.append(TTest(name, gap, error, max(row_counts.effective_rows - 1, 1)))
     return tests
 
 
 def _bootstrap(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
     """SE is the standard deviation of the difference over resamples of the groups, with the jackknife's df."""
     drawn = resampling.bootstrapped(metric, sorted({model for pair in pairs for model in pair}))
-    freedom = np.minimum(resampling.spread(np.nan_to_num(gaps)).freedom, resampling.most_freedom(metric))
+    df = np.minimum(resampling.spread(np.nan_to_num(gaps)).df, resampling.max_df(metric))
     tests: list[Test] = []
-    for (a, b), gap, each in zip(pairs, gaps[0], freedom, strict=True):
+    for (a, b), gap, each in zip(pairs, gaps[0], df, strict=True):
         defined = (drawn[a] - drawn[b])[~np.isnan(drawn[a] - drawn[b])]
         error = defined.std(ddof=1) if len(defined) > 0.9 * len(drawn[a]) else np.nan
         tests.append(TTest(name, gap, error, each))
@@ -162,11 +162,11 @@ def _bootstrap(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequ
 
 
 def _jackknife(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
-    spread, most_freedom = resampling.spread(gaps), resampling.most_freedom(metric)
+    spread, max_df = resampling.spread(gaps), resampling.max_df(metric)
     tests: list[Test] = []
-    for pair, gap, variance, freedom in zip(pairs, gaps[0], spread.variance, spread.freedom, strict=True):
-        variance, freedom = at_horizon(resampling, metric, pair) or (variance, freedom)
-        tests.append(TTest(name, gap, np.sqrt(variance), min(freedom, most_freedom)))
+    for pair, gap, variance, df in zip(pairs, gaps[0], spread.variance, spread.df, strict=True):
+        variance, df = at_horizon(resampling, metric, pair) or (variance, df)
+        tests.append(TTest(name, gap, np.sqrt(variance), min(df, max_df)))
     return tests
 
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from reporter.inference import variance
-from reporter.inference.fits import Fits
-from reporter.inference.variance import Spread
+from reporter.inference.fits import FoldResults
+from reporter.inference.variance import VarianceEstimate
 from reporter.metrics import Metric
 from reporter.metrics.evaluation import evaluate
 from reporter.summaries.batch import ENOUGH_CLUSTERS, Array, Setup
@@ -24,16 +24,16 @@ class Resampling:
         summary: Summary,
         setup: Setup,
         ways: Collection[str],
-        fits: Fits | None = None,
+        fits: FoldResults | None = None,
         whole: "Resampling | None" = None,
     ) -> None:
         """`ways` are those in which the rows depend on each other. `whole` is given for a level of a segment."""
         self.summary, self.setup, self.fits, self.whole = summary, setup, fits, whole
         self.repeats = setup.resamples.repeats if setup.resamples else 1.0
-        size = summary.dealing.size
+        size = summary.jackknife_groups.size
         filled = {
             way: place * size + np.flatnonzero(summary.group_weight[place * size : (place + 1) * size])
-            for place, way in enumerate(summary.dealing.ways)
+            for place, way in enumerate(summary.jackknife_groups.ways)
         }
         # Rows of a single time, such as one month's level, are no series.
         self.ways = [way for way in filled if way in ways and (way != "time" or len(filled[way]) > 1)]
@@ -52,8 +52,8 @@ class Resampling:
     @property
     def is_plain(self) -> bool:
         """Independent rows of equal weight, as the textbook tests assume."""
-        census = self.summary.census
-        return self.is_independent and census.effective_rows > census.rows * (1 - 1e-9)
+        row_counts = self.summary.row_counts
+        return self.is_independent and row_counts.effective_rows > row_counts.rows * (1 - 1e-9)
 
     @property
     def design(self) -> str:
@@ -65,7 +65,7 @@ class Resampling:
 
     def leave_one_out(self, sums: Array) -> Array:
         """The total, then the total without each group in turn."""
-        total = sums[: self.summary.dealing.size].sum(axis=0, keepdims=True)
+        total = sums[: self.summary.jackknife_groups.size].sum(axis=0, keepdims=True)
         rest = total - sums[np.concatenate(list(self.groups.values()))]
         rest[np.abs(rest) < 1e-14 * np.abs(total)] = 0  # the group held all of it
         return np.concatenate([total, rest])
@@ -92,17 +92,17 @@ class Resampling:
         ends = np.cumsum([len(groups) for groups in self.groups.values()])
         return dict(zip(self.groups, np.split(values[1:], ends[:-1]), strict=True))
 
-    def spread(self, values: Array) -> Spread:
+    def spread(self, values: Array) -> VarianceEstimate:
         """Of each column of jackknifed values; NaN where there are too few groups."""
         left_out = self.by_way(values)
         if min(map(len, left_out.values())) < 2:
-            return Spread(np.full(values.shape[1], np.nan), np.ones(values.shape[1]))
+            return VarianceEstimate(np.full(values.shape[1], np.nan), np.ones(values.shape[1]))
         spreads = {
             way: variance.serial(each) if way == "time" else variance.independent(each)
             for way, each in left_out.items()
         }
         if "rows" in spreads:  # a record that comes again adds nothing
-            spreads["rows"] = Spread(spreads["rows"].variance * self.repeats, spreads["rows"].freedom)
+            spreads["rows"] = VarianceEstimate(spreads["rows"].variance * self.repeats, spreads["rows"].df)
         if len(spreads) == 1:
             return next(iter(spreads.values()))
         return variance.combined([spreads[way] for way in self.ways], spreads["rows"])
@@ -114,12 +114,12 @@ class Resampling:
         # Where nearly all groups are filled, there are more clusters than groups, and their number is not known.
         return min(
             [
-                self.summary.census.effective_rows / self.repeats,
-                *(n for n in few if n < 0.95 * self.summary.dealing.size),
+                self.summary.row_counts.effective_rows / self.repeats,
+                *(n for n in few if n < 0.95 * self.summary.jackknife_groups.size),
             ]
         )
 
-    def most_freedom(self, metric: Metric) -> float:
+    def max_df(self, metric: Metric) -> float:
         """A binary rank metric's variance has no more degrees of freedom than the rarer class has groups, less 1."""
         ranks = next((sums.ranks for sums in self.summary.models if sums.ranks), None)
         if ranks is None or metric.family != "ranks" or self.setup.task != "binary":
@@ -134,8 +134,8 @@ class Resampling:
             return 1.0
         with np.errstate(all="ignore"):
             means = self.leave_one_out(sums) / self.leave_one_out(self.summary.group_weight)
-        effect = self.spread(means[:, None]).variance[0] / (row_variance / self.summary.census.effective_rows)
-        return float(np.fmax(effect, 1)) if np.isfinite(effect) else self.summary.census.effective_rows
+        effect = self.spread(means[:, None]).variance[0] / (row_variance / self.summary.row_counts.effective_rows)
+        return float(np.fmax(effect, 1)) if np.isfinite(effect) else self.summary.row_counts.effective_rows
 
     @property
     def can_bootstrap(self) -> bool:

@@ -41,4 +41,4 @@ def _lead(resampling: Resampling, metric: Metric, model: int) -> tuple[float, fl
     spread = resampling.spread(leads[:, None])
     with np.errstate(all="ignore"):
         t = leads[0] / np.sqrt(spread.variance[0]) if leads[0] else 0
-    return float(leads[0]), float(stdtr(spread.freedom[0], -t))
+    return float(leads[0]), float(stdtr(spread.df[0], -t))

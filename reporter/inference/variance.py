@@ -12,11 +12,11 @@ FEWEST_COSINES, MOST_COSINES = 4, 100
 COSINES_PER_GROUP = 0.095  # √(3 × 0.03) / π, since B cosines have a bias of (πB / groups)² rho / (1 - rho)² / 3
 
 
-class Spread(Struct, frozen=True):
+class VarianceEstimate(Struct, frozen=True):
     """Each field has an entry per statistic."""
 
     variance: Array
-    freedom: Array
+    df: Array
 
 
 def _deviations(left_out: Array) -> Array:
@@ -24,7 +24,7 @@ def _deviations(left_out: Array) -> Array:
     return (left_out.mean(axis=0) - left_out) * ((groups - 1) / groups)
 
 
-def independent(left_out: Array) -> Spread:
+def independent(left_out: Array) -> VarianceEstimate:
     """The delete-a-group jackknife: (G − 1)/G × Σ (θ(g) − mean)².
 
     Satterthwaite's df = min(G − 1, 2 / (Σ s² − 1/G)), with s a group's share of that sum.
@@ -33,8 +33,8 @@ def independent(left_out: Array) -> Spread:
     total = squares.sum(axis=0)
     with np.errstate(all="ignore"):
         unevenness = np.square(squares / total).sum(axis=0) - 1 / groups
-        freedom = np.fmin(2 / np.maximum(unevenness, 0), groups - 1)
-    return Spread(total * groups / (groups - 1), freedom)
+        df = np.fmin(2 / np.maximum(unevenness, 0), groups - 1)
+    return VarianceEstimate(total * groups / (groups - 1), df)
 
 
 def skewness(left_out: Array) -> Array:
@@ -60,14 +60,14 @@ def cosines_wanted(left_out: Array) -> Array:
     return COSINES_PER_GROUP * groups * (1 - rho) / np.sqrt(rho)
 
 
-def serial(left_out: Array) -> Spread:
+def serial(left_out: Array) -> VarianceEstimate:
     """The equal-weighted cosine estimator (Lazarus, Lewis, Stock and Watson 2018) for groups in time order."""
     groups, deviations = len(left_out), _deviations(left_out)
     # Noise in a loss hides its memory, so the cosines are capped whatever the autocorrelation says.
     most = min(groups - 1, MOST_COSINES, max(groups // 8, FEWEST_COSINES))
     cosines = np.clip(np.round(cosines_wanted(left_out)), min(FEWEST_COSINES, most), most).astype(int)
     powers = np.cumsum(np.square(_cosines(groups, most) @ deviations), axis=0)
-    return Spread(groups * powers[cosines - 1, np.arange(len(cosines))] / cosines, cosines.astype(float))
+    return VarianceEstimate(groups * powers[cosines - 1, np.arange(len(cosines))] / cosines, cosines.astype(float))
 
 
 @lru_cache(maxsize=8)
@@ -75,14 +75,14 @@ def _cosines(groups: int, count: int) -> Array:
     return np.sqrt(2 / groups) * np.cos(np.pi * np.outer(np.arange(1, count + 1), np.arange(groups) + 0.5) / groups)
 
 
-def combined(parts: Sequence[Spread], by_row: Spread) -> Spread:
+def combined(parts: Sequence[VarianceEstimate], by_row: VarianceEstimate) -> VarianceEstimate:
     """Several ways together (Cameron, Gelbach and Miller 2011): each counts the rows' own variance, which is due once.
 
     No way makes the figure surer than independent rows would, though few clusters or times can seem to by chance.
     """
-    variances, freedoms = np.array([each.variance for each in parts]), np.array([each.freedom for each in parts])
+    variances, dfs = np.array([each.variance for each in parts]), np.array([each.df for each in parts])
     variance = variances.sum(axis=0) - (len(parts) - 1) * by_row.variance
     variance = np.maximum(variance, np.maximum(variances.max(axis=0), by_row.variance))
     with np.errstate(all="ignore"):
-        noise = (np.square(variances / variance) / freedoms).sum(axis=0)
-        return Spread(variance, np.fmin(1 / noise, freedoms.max(axis=0)))
+        noise = (np.square(variances / variance) / dfs).sum(axis=0)
+        return VarianceEstimate(variance, np.fmin(1 / noise, dfs.max(axis=0)))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Difference, Estimate, Verdict
 from reporter.inference.differences import is_not_worse
 from reporter.metrics import Metric
@@ -37,11 +37,11 @@ class Evidence(Struct, frozen=True):
 
     def figure(self, value: float | None) -> str:
         """With the decimals of the metric's values, or more where a difference needs them."""
-        decimals = figures.decimals_for([estimate.value for estimate in self.estimates.values()], 3)
-        needed = figures.decimals_for([value], 1)
+        decimals = formatting.decimals_for([estimate.value for estimate in self.estimates.values()], 3)
+        needed = formatting.decimals_for([value], 1)
         if value and abs(value) < 0.01:
             needed += 2
-        return figures.number(value, max(decimals, needed))
+        return formatting.number(value, max(decimals, needed))
 
 
 def verdict(e: Evidence) -> Verdict:
@@ -106,7 +106,7 @@ def _alone(e: Evidence, estimate: Estimate) -> Phrase:
 
 
 def _with_interval(e: Evidence, value: float | None, low: float | None, high: float | None) -> Phrase:
-    figure, level = e.figure, figures.level(e.confidence)
+    figure, level = e.figure, formatting.level(e.confidence)
     return phrase(
         "{value} ({level} interval {low} to {high})",
         value=figure(value),
@@ -131,7 +131,7 @@ def _lead(e: Evidence, row: Difference) -> Phrase:
     if math.isclose(high - low, (row.high or 0) - (row.low or 0)):
         return _with_interval(e, lead, low, high)
     shown = {"value": e.figure(lead), "low": e.figure(low), "high": e.figure(high)}
-    return phrase("{value} (adjusted {level} interval {low} to {high})", level=figures.level(e.confidence), **shown)
+    return phrase("{value} (adjusted {level} interval {low} to {high})", level=formatting.level(e.confidence), **shown)
 
 
 def _names(rows: Sequence[Difference]) -> str | Phrase:
@@ -145,12 +145,12 @@ def _undecided(e: Evidence, subject: Subject, row: Difference) -> Phrase:
     if row.detectable == 0:
         return phrase("{leader} and {next} do not differ in {metric} on any of the rows.", **subject)
     if is_not_worse(row, e.metric, e.margin):
-        margin = figures.plain(e.margin or 0)
+        margin = formatting.plain(e.margin or 0)
         return phrase("It is not worse than {next} by more than {margin}.", margin=margin, **subject)
     return phrase(
         "With {rows}, only a true gap of about {size} or more would reliably show.",
         rows=rows_phrase(e.rows),
-        size=figures.about(row.detectable),
+        size=formatting.about(row.detectable),
     )
 
 
@@ -188,7 +188,7 @@ def _among_all(e: Evidence, subject: Subject, rivals: list[Difference]) -> Phras
         first = phrase(
             "{leader} is equivalent to {others} on {metric}, within the margin of {margin}.",
             others=_names(equivalent),
-            margin=figures.plain(e.margin or 0),
+            margin=formatting.plain(e.margin or 0),
             **subject,
         )
         first = sentences(first, lead)
@@ -216,7 +216,7 @@ def _against_champion(e: Evidence, subject: Subject, row: Difference, others: li
         return phrase(
             "{leader}, the best challenger, is equivalent to the champion, {next}, on {metric}, "
             "within the margin of {margin}. It leads by {lead}.",
-            margin=figures.plain(e.margin or 0),
+            margin=formatting.plain(e.margin or 0),
             **subject,
         )
     first = phrase("{leader} is better than the champion, {next}, on {metric}, by {lead}.", **subject)

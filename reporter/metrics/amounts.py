@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from reporter import figures
+from reporter import formatting
 from reporter.metrics.declaration import (
     HIGHEST,
     LOWEST,
@@ -74,7 +74,7 @@ def tweedie_deviance(key: str, power: float) -> Metric:
         key,
         "errors",
         partial(_deviance, power),
-        phrase("Tweedie deviance ({power})", power=figures.plain(power)),
+        phrase("Tweedie deviance ({power})", power=formatting.plain(power)),
         "2 ∫ (y − t) / t^P dt, p → y",
         phrase("At a power P between 1 and 2, for amounts with many zeros. It is least for the true mean."),
         undefined=_domain(power),
@@ -108,7 +108,7 @@ def _pinball(quantile: float, actual: Array, predicted: Array) -> Array:
 
 @parameterised(0.9)
 def pinball(key: str, quantile: float) -> Metric:
-    title = phrase("Pinball loss ({quantile})", quantile=figures.plain(quantile))
+    title = phrase("Pinball loss ({quantile})", quantile=formatting.plain(quantile))
     about = phrase("For predictions of the quantile Q. It is least for the true one.")
     return loss_metric(key, "errors", partial(_pinball, quantile), title, phrase("mean(max(Q e, (Q − 1) e))"), about)
 

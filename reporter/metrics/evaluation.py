@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from reporter.metrics.declaration import Metric, Need
 from reporter.metrics.labels import macro
 from reporter.summaries.batch import Array, Model, Setup
-from reporter.summaries.census import Census
+from reporter.summaries.row_counts import RowCounts
 from reporter.summaries.sums import Counts, ModelSums
 
 
@@ -52,14 +52,14 @@ def evaluate(metric: Metric, sums: ModelSums, setup: Setup) -> Array:
         return np.column_stack([overall, values])
 
 
-def trials(metric: Metric, counts: Counts | None, census: Census, setup: Setup) -> Array:
+def trials(metric: Metric, counts: Counts | None, row_counts: RowCounts, setup: Setup) -> Array:
     """For each of `evaluate`'s columns, the number of equal rows that it is a share of; NaN where it is no share."""
     if metric.trials is None or counts is None:
         return np.array([np.nan])
     if metric.is_by_actual:
-        rows = metric.trials(replace(counts, actual=census.effective_class_rows[None]))[0]
+        rows = metric.trials(replace(counts, actual=row_counts.effective_class_rows[None]))[0]
     else:  # a row of the heaviest class could be the next miss
-        rows = np.atleast_1d(metric.trials(counts)[0]) / census.row_weights.max()
+        rows = np.atleast_1d(metric.trials(counts)[0]) / row_counts.row_weights.max()
     if not metric.per_class:
         return rows
     return np.append(rows[setup.positive] if setup.task == "binary" else np.nan, rows)

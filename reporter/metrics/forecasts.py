@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reporter import figures
+from reporter import formatting
 from reporter.metrics.declaration import LOWEST, Metric, mean_loss, metrics_of, parameterised
 from reporter.summaries.batch import Array
 from reporter.summaries.sums import Errors
@@ -55,7 +55,7 @@ def _winkler(level: float, actual: Array, low: Array, high: Array) -> Array:
 
 @parameterised(0.8)
 def coverage(key: str, level: float) -> Metric:
-    title = phrase("Coverage at {level}", level=figures.level(level))
+    title = phrase("Coverage at {level}", level=formatting.level(level))
     about = phrase("The share of actual values that lie within the prediction interval.")
     formula = phrase("mean(low ≤ y ≤ high)")
     return _of_interval(key, level, title, formula, about, bounds_loss=_is_covered, best=level, bounds=(0, 1))
@@ -63,7 +63,7 @@ def coverage(key: str, level: float) -> Metric:
 
 @parameterised(0.8)
 def interval_width(key: str, level: float) -> Metric:
-    title = phrase("Width at {level}", level=figures.level(level))
+    title = phrase("Width at {level}", level=formatting.level(level))
     about = phrase("The mean width of the prediction interval. Narrow is good only where the coverage holds.")
     return _of_interval(
         key, level, title, phrase("mean(high − low)"), about, bounds_loss=lambda _, low, high: high - low
@@ -72,7 +72,7 @@ def interval_width(key: str, level: float) -> Metric:
 
 @parameterised(0.8)
 def interval_score(key: str, level: float) -> Metric:
-    title = phrase("Interval score at {level}", level=figures.level(level))
+    title = phrase("Interval score at {level}", level=formatting.level(level))
     formula = phrase("mean(width + 2 × miss / (1 − L))")
     about = phrase("Winkler's score: the width, plus a penalty for how far an actual value lies outside.")
     loss = partial(_winkler, level)

@@ -125,8 +125,8 @@ def r2(s: Errors) -> Array:
     needs="features",
 )
 def adjusted_r2(s: Errors) -> Array:
-    freedom = s.rows - (s.features or 0) - 1
-    return 1 - (1 - r2(s)) * ((s.rows - 1) / freedom if freedom > 0 else np.nan)
+    df = s.rows - (s.features or 0) - 1
+    return 1 - (1 - r2(s)) * ((s.rows - 1) / df if df > 0 else np.nan)
 
 
 @fit(phrase("Explained variance"), phrase("1 − var(e) / var(y)"), phrase("R² with the mean error forgiven."))

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from reporter import figures
+from reporter import formatting
 from reporter.metrics.declaration import HIGHEST, LOWEST, METRICS, Formula, Metric, metrics_of, parameterised
 from reporter.summaries.batch import Array
-from reporter.summaries.ranking import Cells, RankStatistic
+from reporter.summaries.ranking import CumulativeCounts, RankStatistic
 from reporter.summaries.sums import Counts, Ranks
 from reporter.wording import Phrase, phrase
 
@@ -39,15 +39,15 @@ def _within(limit: float, reached: Array, own: Array) -> Array:
     return np.where(own > 0, (limit - reached + own) / np.where(own > 0, own, 1), reached <= limit).clip(0, 1)
 
 
-def _recall_on_curve(c: Cells, fpr: Array | float) -> Array:
+def _recall_on_curve(c: CumulativeCounts, fpr: Array | float) -> Array:
     return np.interp(fpr, np.append(0, c.fp) / c.negatives, np.append(0, c.tp) / c.positives)
 
 
-def _recall_at(fpr: float, c: Cells) -> float:
+def _recall_at(fpr: float, c: CumulativeCounts) -> float:
     return float(c.positive[c.fp <= fpr * c.negatives * (1 + 1e-12)].sum() / c.positives)
 
 
-def _recall_influence(fpr: float, c: Cells) -> tuple[Array, Array]:
+def _recall_influence(fpr: float, c: CumulativeCounts) -> tuple[Array, Array]:
     """A negative above the cut pushes it up, by the ROC curve's slope.
 
     The slope is that of a straight line on normal scales, from a third of the odds to three times them.
@@ -66,18 +66,18 @@ def recall_at_fpr(key: str, fpr: float) -> Metric:
     return _ranked(
         key,
         RankStatistic(partial(_recall_at, fpr), partial(_recall_influence, fpr)),
-        phrase("Recall at {share} FPR", share=figures.level(fpr)),
+        phrase("Recall at {share} FPR", share=formatting.level(fpr)),
         phrase("max TPR, FPR ≤ F"),
         phrase("The share of positives that is found where at most this share of the negatives is flagged."),
     )
 
 
-def _precision_in(share: float, c: Cells) -> float:
+def _precision_in(share: float, c: CumulativeCounts) -> float:
     top = share * (c.positives + c.negatives)
     return float((c.positive * _within(top, c.tp + c.fp, c.positive + c.negative)).sum() / top)
 
 
-def _precision_influence(share: float, c: Cells) -> tuple[Array, Array]:
+def _precision_influence(share: float, c: CumulativeCounts) -> tuple[Array, Array]:
     """A row that enters the top pushes out one from the cut, where the rate is that of a window around it."""
     total, reach = c.positives + c.negatives, min(share, 1 - share) / 2
     above = _within(share * total, c.tp + c.fp, c.positive + c.negative)
@@ -94,7 +94,7 @@ def precision_at_top(key: str, share: float) -> Metric:
     return _ranked(
         key,
         RankStatistic(partial(_precision_in, share), partial(_precision_influence, share)),
-        phrase("Precision in the top {share}", share=figures.level(share)),
+        phrase("Precision in the top {share}", share=formatting.level(share)),
         "TP / (S n)",
         phrase("The share of positives among the rows with the highest scores. A tie at the cut counts pro rata."),
     )
@@ -105,14 +105,14 @@ def _mcclish_slope(fpr: float) -> float:
     return 0.5 / (fpr - fpr**2 / 2)
 
 
-def _area_to(fpr: float, c: Cells) -> float:
+def _area_to(fpr: float, c: CumulativeCounts) -> float:
     """These cells' part of McClish's (1989) ½ (1 + (A − F²/2) / (F − F²/2)), with A the ROC area up to FPR F."""
     inside = _within(fpr * c.negatives, c.fp, c.negative)
     width, recall = c.negative * inside / c.negatives, (c.tp - c.positive * (1 - inside / 2)) / c.positives
     return float((width * (_mcclish_slope(fpr) * (recall - fpr / 2) + 0.5 / fpr)).sum())
 
 
-def _area_influence(fpr: float, c: Cells) -> tuple[Array, Array]:
+def _area_influence(fpr: float, c: CumulativeCounts) -> tuple[Array, Array]:
     of_positive = np.maximum(fpr - (c.fp - c.negative / 2) / c.negatives, 0)
     recall = (c.tp - c.positive / 2) / c.positives
     of_negative = _within(fpr * c.negatives, c.fp, c.negative) * (recall - _recall_on_curve(c, fpr))
@@ -125,7 +125,7 @@ def partial_auc(key: str, fpr: float) -> Metric:
     return _ranked(
         key,
         RankStatistic(partial(_area_to, fpr), partial(_area_influence, fpr)),
-        phrase("Partial AUC to {share} FPR", share=figures.level(fpr)),
+        phrase("Partial AUC to {share} FPR", share=formatting.level(fpr)),
         "∫ TPR dFPR, FPR ≤ F",
         phrase("The area under the first part of the ROC curve, on McClish's scale, where chance is 0.5."),
     )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Protocol, TypeVar
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Comparison, Difference, Estimate, Input, Threshold, level_words
 from reporter.metrics import Metric, metric_named
 from reporter.metrics.own import described
@@ -70,7 +70,7 @@ class View:
         self.primary = result.verdict.metric
         shown = MOST_FINDINGS if self.shows("input") else len(result.findings)
         self.findings, self.further_findings = result.findings[:shown], result.findings[shown:]
-        self.level = figures.level(result.confidence)
+        self.level = formatting.level(result.confidence)
         self.with_probabilities = [rule.model for rule in result.rules if rule.scores == "probabilities"]
 
     def shows(self, section: str) -> bool:
@@ -172,7 +172,7 @@ class View:
             facts.append(
                 (
                     _("Positive class"),
-                    f"{result.positive} ({figures.percent(self.positive_share, 1 + (self.positive_share < 0.01))})",
+                    f"{result.positive} ({formatting.percent(self.positive_share, 1 + (self.positive_share < 0.01))})",
                 )
             )
         elif result.classes:
@@ -229,7 +229,7 @@ class View:
             if each.rule.rstrip().lower().endswith(("better", "worse")):
                 about = {
                     "rule": each.rule,
-                    "value": figures.number(each.value, figures.decimals_for([each.value], 3), sign=True),
+                    "value": formatting.number(each.value, formatting.decimals_for([each.value], 3), sign=True),
                 }
                 text = _("Requirement NOT met: {rule} (at worst {value} from the champion).", **about)
                 if each.met:
@@ -239,9 +239,11 @@ class View:
                         "Requirement NOT met: {rule} (no valid comparison; see the verdict and findings).", **about
                     )
             elif each.met:
-                text = _("Requirement met: {rule} (value {value}).", rule=each.rule, value=figures.number(each.value))
+                text = _(
+                    "Requirement met: {rule} (value {value}).", rule=each.rule, value=formatting.number(each.value)
+                )
             else:
-                value = figures.number(each.value, figures.decimals_for([each.value], 6))
+                value = formatting.number(each.value, formatting.decimals_for([each.value], 6))
                 text = _("Requirement NOT met: {rule} (value {value}).", rule=each.rule, value=value)
             said.append((each.met, text))
         return said

@@ -14,7 +14,7 @@ from reporter.reading.names import squashed
 from reporter.reading.table.base import Table
 from reporter.reading.table.keys import Key
 from reporter.reading.table.times import TimeFormat
-from reporter.summaries.batch import Array, Feature, Model, Resamples, Split
+from reporter.summaries.batch import Array, CrossValidation, Feature, Model, Split
 from reporter.wording import Language, Phrase
 
 
@@ -153,7 +153,7 @@ class Plan(Struct, frozen=True):
     origin: Time | None = None
     levels: tuple[Levels, ...] = ()  # the samples first, if there are any
     seen: tuple[Levels, ...] = ()  # further columns that mark samples; a judged row must be judged by each
-    resamples: Resamples | None = None
+    resamples: CrossValidation | None = None
     fit_levels: tuple[Levels, ...] = ()  # runs, then folds, where each fit has rows enough for figures of its own
     binnings: tuple[Binning, ...] = ()
     skipped_features: tuple[str, ...] = ()

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from reporter.errors import InputError
-from reporter.spark.ranking import CappedTally, Outline, ranked
+from reporter.spark.ranking import CappedHistogram, Outline, ranked
 from reporter.spark.tree import Finish, spark_errors, summarise
 from reporter.summaries.batch import Batch, Job, Scope
 from reporter.summaries.ranking import Ranking, ScoreColumn
@@ -18,7 +18,9 @@ from reporter.summaries.rows import LocalRows
 AUC_BOUND = 1e-6
 MOST_ROUNDS = 3
 OUTLINE_MARKS = 1 << 17  # over all score columns
-ROWS_PER_TALLY = 1 << 25  # a capped tally saves traffic only where it stands for many more rows than it has cells
+ROWS_PER_HISTOGRAM = (
+    1 << 25
+)  # a capped histogram saves traffic only where it stands for many more rows than it has cells
 
 Columns = Sequence[tuple[Scope, ScoreColumn]]
 
@@ -85,7 +87,7 @@ class SparkRows:
         return {scopes[key]: summary for key, summary in found.items()}
 
     def rank(self, columns: Columns) -> list[Ranking]:
-        """Where a capped tally leaves the AUC too uncertain, the next round spaces its cells by what that one saw."""
+        """Where a capped histogram leaves the AUC too uncertain, the next round spaces its cells by that one."""
         found: dict[int, tuple[Ranking, Outline]] = {}
         open_ones: dict[int, Outline | None] = dict.fromkeys(range(len(columns)))
         for _ in range(MOST_ROUNDS):
@@ -99,10 +101,10 @@ class SparkRows:
 
         def work(rows: LocalRows) -> dict[int, Any]:
             return {
-                key: CappedTally.of(batch, columns[key][1], outline)
+                key: CappedHistogram.of(batch, columns[key][1], outline)
                 for key, outline in outlines.items()
                 if (batch := rows.scopes.get(columns[key][0]))
             }
 
-        tasks = max(8, self._rows // ROWS_PER_TALLY)
-        return self._run(work, tasks, lambda key, capped: ranked(capped.tally, columns[key][1], marks))
+        tasks = max(8, self._rows // ROWS_PER_HISTOGRAM)
+        return self._run(work, tasks, lambda key, capped: ranked(capped.histogram, columns[key][1], marks))

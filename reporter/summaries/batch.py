@@ -70,7 +70,7 @@ class Cluster(Struct, frozen=True):
     is_guessed: bool
 
 
-class Resamples(Struct, frozen=True):
+class CrossValidation(Struct, frozen=True):
     """The models were fitted anew for each fold of each run. One such part of the rows is a fit."""
 
     fold: str | None
@@ -107,7 +107,7 @@ class Setup(Struct, frozen=True):
     steps: int = 0
     horizon: int | None = None
     splits: tuple[Split, ...] = ()
-    resamples: Resamples | None = None
+    resamples: CrossValidation | None = None
     features: tuple[Feature, ...] = ()
     skipped_features: tuple[str, ...] = ()
     forecasts: Forecasts | None = None

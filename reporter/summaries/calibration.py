@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reporter.summaries.batch import Array, Batch, Model, Scope, Setup
-from reporter.summaries.groups import Dealing, Groups
+from reporter.summaries.groups import GroupedBatch, JackknifeGroups
 from reporter.summaries.merging import Extent
 from reporter.summaries.ranking import Ranking
 from reporter.summaries.rows import Rows
@@ -19,7 +19,7 @@ SETTLED = 1e-4  # Newton's method leaves about the square of its last step
 MOST_PASSES = 8
 
 
-class Fit(Struct, frozen=True):
+class CalibrationFit(Struct, frozen=True):
     """`line` is the intercept and slope of the free fit, and `shift` the intercept at slope 1. NaN is no fit."""
 
     line: Array
@@ -42,7 +42,7 @@ class NewtonSums(Struct, frozen=True):
         return np.where(np.isfinite(step), step, np.nan)
 
 
-def _terms(probability: Array, outcome: Array, fit: Fit, weight: Array | None) -> tuple[list[Array], Array]:
+def _terms(probability: Array, outcome: Array, fit: CalibrationFit, weight: Array | None) -> tuple[list[Array], Array]:
     """Each row's part in the gradient, and the weighted curvature."""
     clipped = np.clip(probability, EPSILON, 1 - EPSILON)
     against = (1 - clipped) / clipped
@@ -58,29 +58,29 @@ def _terms(probability: Array, outcome: Array, fit: Fit, weight: Array | None) -
     return [residual, residual * logit, outcome - shifted], curvature
 
 
-def first_fit(ranking: Ranking, model: Model) -> Fit:
-    """The fit to the coarse tally, which is close enough that one pass over the rows usually finishes it."""
+def first_fit(ranking: Ranking, model: Model) -> CalibrationFit:
+    """The fit to the coarse histogram, which is close enough that one pass over the rows usually finishes it."""
     positive, negative, score_sum = ranking.coarse.weights
     score, top = model.scaled(ranking.coarse.score), model.scaled(ranking.coarse.top)
     if not (positive.any() and negative.any()) or positive[top <= 0].any() or negative[score >= 1].any():
-        return Fit(np.full(2, np.nan), np.nan)
+        return CalibrationFit(np.full(2, np.nan), np.nan)
     weight = positive + negative
     probability, outcome = model.scaled(score_sum / weight), positive / weight
     ones, zeros = (Extent(score[each > 0].min(), top[each > 0].max()) for each in (positive, negative))
     classes_overlap = ones.low < zeros.high and zeros.low < ones.high  # else the slope is infinite
     odds = np.log(positive.sum() / negative.sum())
-    fit = Fit(np.array([odds, 0.0 if classes_overlap else np.nan]), 0.0)
+    fit = CalibrationFit(np.array([odds, 0.0 if classes_overlap else np.nan]), 0.0)
     for iteration in range(100):
         gradient, curvature = _terms(probability, outcome, fit, weight)
         step = NewtonSums(np.zeros(0), curvature, weight).step(np.array(gradient) @ weight)
         reach = 8 / (8 + iteration)  # far from the answer, the shift's steps would overshoot for ever
-        fit = Fit(fit.line + step[:2], fit.shift + np.clip(step[2], -2 * reach, 2 * reach))
+        fit = CalibrationFit(fit.line + step[:2], fit.shift + np.clip(step[2], -2 * reach, 2 * reach))
         if not (np.abs(step) > 1e-6).any():
             break
     return fit
 
 
-def newton_sums(setup: Setup, fits: Mapping[int, Fit], groups: Groups) -> dict[int, NewtonSums]:
+def newton_sums(setup: Setup, fits: Mapping[int, CalibrationFit], groups: GroupedBatch) -> dict[int, NewtonSums]:
     batch, slopes = groups.batch, {}
     outcome = (batch.actual == setup.positive).astype(float)
     for number, fit in fits.items():
@@ -89,26 +89,28 @@ def newton_sums(setup: Setup, fits: Mapping[int, Fit], groups: Groups) -> dict[i
     return slopes
 
 
-def _another_pass(setup: Setup, dealing: Dealing, fits: Mapping[int, Fit], batch: Batch) -> dict[int, NewtonSums]:
-    return newton_sums(setup, fits, Groups(replace(batch, labels=[], placements=[]), dealing))
+def _another_pass(
+    setup: Setup, jackknife_groups: JackknifeGroups, fits: Mapping[int, CalibrationFit], batch: Batch
+) -> dict[int, NewtonSums]:
+    return newton_sums(setup, fits, GroupedBatch(replace(batch, labels=[], placements=[]), jackknife_groups))
 
 
 def fit_exactly(
     rows: Rows,
     setup: Setup,
-    dealings: Mapping[Scope, Dealing],
-    fits: dict[Scope, dict[int, Fit]],
+    groups_by_scope: Mapping[Scope, JackknifeGroups],
+    fits: dict[Scope, dict[int, CalibrationFit]],
     sums: Mapping[Scope, dict[int, NewtonSums]],
 ) -> dict[tuple[Scope, int], tuple[Linearised, Linearised]]:
     """The slope and the intercept of each scope's models, by Newton's method. `sums` are those at `fits`."""
     found = {}
     for _ in range(MOST_PASSES):
-        unsettled: dict[Scope, dict[int, Fit]] = {scope: {} for scope in fits}
+        unsettled: dict[Scope, dict[int, CalibrationFit]] = {scope: {} for scope in fits}
         for scope, by_model in sums.items():
-            size = dealings[scope].size
+            size = groups_by_scope[scope].size
             for number, slopes in by_model.items():
                 step = slopes.step(slopes.gradient[:size].sum(axis=0))
-                fit = Fit(fits[scope][number].line + step[:2], fits[scope][number].shift + step[2])
+                fit = CalibrationFit(fits[scope][number].line + step[:2], fits[scope][number].shift + step[2])
                 influence = centred(slopes.step(slopes.gradient) * slopes.weight[:size].sum(), slopes.weight)
                 moved = np.abs(step) > SETTLED
                 slope = np.nan if moved[:2].any() else fit.line[1]
@@ -119,7 +121,9 @@ def fit_exactly(
         fits = {scope: each for scope, each in unsettled.items() if each}
         if not fits:
             break
-        sums = rows.total({scope: partial(_another_pass, setup, dealings[scope], each) for scope, each in fits.items()})
+        sums = rows.total(
+            {scope: partial(_another_pass, setup, groups_by_scope[scope], each) for scope, each in fits.items()}
+        )
     return found
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch, Setup
-from reporter.summaries.merging import Keyed
+from reporter.summaries.merging import SparseSums
 from reporter.summaries.percentiles import Cut, Percentiles
 from reporter.summaries.sums import RowLoss
 
@@ -24,11 +24,13 @@ class SwapSums(Struct, frozen=True):
 class ChangeSums(Struct, frozen=True):
     flips: dict[int, Array]  # per challenger, the weight of each kind of row
     swaps: dict[int, SwapSums]
-    losses: dict[int, Keyed]  # by the size of the change in loss: the cases, and the sum of the changes
-    ratios: dict[int, Keyed]  # by the ratio of the predictions: Σ w, Σ w y, and Σ w p of the model and the reference
+    losses: dict[int, SparseSums]  # by the size of the change in loss: the cases, and the sum of the changes
+    ratios: dict[
+        int, SparseSums
+    ]  # by the ratio of the predictions: Σ w, Σ w y, and Σ w p of the model and the reference
 
 
-class Rivalry(Struct, frozen=True):
+class ChangeJob(Struct, frozen=True):
     """A job that gives a batch's `ChangeSums`. A segment's level needs only the setup and the reference."""
 
     setup: Setup
@@ -74,7 +76,7 @@ class Rivalry(Struct, frozen=True):
         return sums
 
     @np.errstate(all="ignore")
-    def _loss_sums(self, batch: Batch) -> dict[int, Keyed]:
+    def _loss_sums(self, batch: Batch) -> dict[int, SparseSums]:
         if self.loss is None:
             return {}
         old, sums = self.loss(batch.actual, batch.scores[self.reference][0]), {}
@@ -82,10 +84,10 @@ class Rivalry(Struct, frozen=True):
             if model != self.reference:
                 change = batch.weighted(self.loss(batch.actual, predicted) - old)
                 size = np.abs(change if batch.count is None else change / batch.count)
-                sums[model] = Keyed.of(size.view(np.int64) >> _SHIFT, [batch.count, change])
+                sums[model] = SparseSums.of(size.view(np.int64) >> _SHIFT, [batch.count, change])
         return sums
 
-    def _ratio_sums(self, batch: Batch) -> dict[int, Keyed]:
+    def _ratio_sums(self, batch: Batch) -> dict[int, SparseSums]:
         if not self.has_double_lift:
             return {}
         old, sums = batch.scores[self.reference][0], {}
@@ -93,5 +95,5 @@ class Rivalry(Struct, frozen=True):
             if model != self.reference:
                 ratio = np.log(np.maximum(new, 1e-300)) - np.log(np.maximum(old, 1e-300))
                 keys = np.floor(ratio.clip(-10, 10) * RATIO_BINS).astype(np.intp)
-                sums[model] = Keyed.of(keys, [batch.weight, *map(batch.weighted, (batch.actual, new, old))])
+                sums[model] = SparseSums.of(keys, [batch.weight, *map(batch.weighted, (batch.actual, new, old))])
         return sums

@@ -8,18 +8,18 @@ from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch, Setup
 from reporter.summaries.bins import edges_passed
-from reporter.summaries.calibration import EPSILON, Fit, NewtonSums, newton_sums
-from reporter.summaries.census import Census
-from reporter.summaries.groups import Dealing, Groups, RowLosses
+from reporter.summaries.calibration import EPSILON, CalibrationFit, NewtonSums, newton_sums
+from reporter.summaries.groups import GroupedBatch, JackknifeGroups, RowLosses
 from reporter.summaries.influence import Influence
-from reporter.summaries.merging import Keyed
+from reporter.summaries.merging import SparseSums
+from reporter.summaries.row_counts import RowCounts
 from reporter.summaries.sums import RowLoss
 
 
 class LabelTotals(Struct, frozen=True):
     predicted: Array
     tp: Array
-    confusion: Keyed  # by actual × classes + predicted
+    confusion: SparseSums  # by actual × classes + predicted
 
 
 class RankTotals(Struct, frozen=True):
@@ -56,16 +56,16 @@ class ClassSums(Struct, frozen=True):
 def class_sums(
     setup: Setup,
     row_losses: Mapping[str, RowLoss],
-    census: Census,
-    dealing: Dealing,
+    row_counts: RowCounts,
+    jackknife_groups: JackknifeGroups,
     influences: list[list[Influence]],
-    fits: Mapping[int, Fit],
+    fits: Mapping[int, CalibrationFit],
     shared_edges: list[Array | None] | None,
     thresholds: Array | None,
     batch: Batch,
 ) -> ClassSums:
     """`shared_edges` are the whole data's score bins, given for a segment's level; `thresholds` only for the whole."""
-    rows = _Rows(setup, census, Groups(batch, dealing))
+    rows = _SharedSums(setup, row_counts, GroupedBatch(batch, jackknife_groups))
     batch, models = rows.batch, []
     for number, model in enumerate(setup.models):
         labels = rows.labels(number) if model.has_labels else None
@@ -76,18 +76,18 @@ def class_sums(
         if edges is not None:
             shape = np.bincount(edges_passed(edges, batch.scores[number][0]), batch.weight, len(edges) + 1)
         else:
-            shape = labels.predicted[: dealing.size].sum(axis=0) if labels else np.zeros(0)
+            shape = labels.predicted[: jackknife_groups.size].sum(axis=0) if labels else np.zeros(0)
         models.append(ModelTotals(labels, ranks, losses, shape))
     paired = {key: RowLosses.of(losses, batch, setup) for key, losses in rows.row_losses.items() if losses}
     by_class = rows.groups.count(rows.actual, len(setup.classes))
     return ClassSums(rows.groups.weight, by_class, models, paired, newton_sums(setup, fits, rows.groups))
 
 
-class _Rows:
+class _SharedSums:
     """A batch with what its models share. It collects the row losses that the paired tests compare."""
 
-    def __init__(self, setup: Setup, census: Census, groups: Groups) -> None:
-        self.setup, self.census, self.groups, self.batch = setup, census, groups, groups.batch
+    def __init__(self, setup: Setup, row_counts: RowCounts, groups: GroupedBatch) -> None:
+        self.setup, self.row_counts, self.groups, self.batch = setup, row_counts, groups, groups.batch
         self.actual = self.batch.actual.astype(np.intp)
         self.row_losses: dict[str, dict[int, Array]] = defaultdict(dict)
 
@@ -95,14 +95,14 @@ class _Rows:
         classes, predicted = len(self.setup.classes), self.batch.predicted_class(self.setup, number)
         is_right = self.row_losses["accuracy"][number] = predicted == self.batch.actual
         counts = self.groups.count(2 * predicted.astype(np.intp) + is_right, 2 * classes)
-        confusion = Keyed.of(self.actual * classes + predicted, [self.batch.weight])
+        confusion = SparseSums.of(self.actual * classes + predicted, [self.batch.weight])
         return LabelTotals(counts[:, ::2] + counts[:, 1::2], counts[:, 1::2], confusion)
 
     def ranks(self, number: int, influences: list[Influence]) -> RankTotals:
         batch, groups, placed = self.batch, self.groups, self.batch.placements[number]
         auc, average_precision, ks = (np.zeros((len(groups.weight), len(influences))) for _ in range(3))
         mean_auc, balanced = np.zeros(len(batch)), np.zeros(len(batch))
-        class_weights = self.census.class_weights
+        class_weights = self.row_counts.class_weights
         present = int(np.count_nonzero(class_weights))
         statistics = {key: np.zeros(len(groups.weight)) for key in influences[0].statistics}
         for column, (code, influence) in enumerate(zip(self.setup.scored_classes, influences, strict=True)):
@@ -125,7 +125,9 @@ class _Rows:
             self.row_losses["auc"][number] = mean_auc
             return RankTotals(auc, average_precision, ks, None, statistics)
         self.row_losses["auc"][number] = mean_auc / present
-        per_class = self.census.weight / np.where(class_weights > 0, class_weights, 1) / max(present * (present - 1), 1)
+        per_class = (
+            self.row_counts.weight / np.where(class_weights > 0, class_weights, 1) / max(present * (present - 1), 1)
+        )
         by_class = groups.count(self.actual, len(class_weights), balanced) * per_class
         return RankTotals(auc, average_precision, ks, by_class, statistics)
 

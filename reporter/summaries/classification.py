@@ -8,11 +8,11 @@ import numpy as np
 from reporter.progress import stage
 from reporter.summaries.batch import Array, Scope, Setup
 from reporter.summaries.calibration import brier_parts, first_fit, fit_exactly
-from reporter.summaries.census import Census
 from reporter.summaries.class_sums import ClassSums, ModelTotals, class_sums
-from reporter.summaries.groups import Dealing
+from reporter.summaries.groups import JackknifeGroups
 from reporter.summaries.influence import Influence
-from reporter.summaries.ranking import Cells, Ranking, RankStatistic, ScoreColumn
+from reporter.summaries.ranking import CumulativeCounts, Ranking, RankStatistic, ScoreColumn
+from reporter.summaries.row_counts import RowCounts
 from reporter.summaries.rows import Rows
 from reporter.summaries.summary import Summary, every_scope
 from reporter.summaries.sums import Calibration, Counts, Linearised, Losses, ModelSums, Ranks, RowLoss, centred
@@ -30,22 +30,25 @@ class ClassSummary(Summary, frozen=True):
 def summarise_classes(
     rows: Rows, setup: Setup, losses: Mapping[str, RowLoss], statistics: Mapping[str, RankStatistic]
 ) -> dict[Scope, ClassSummary]:
-    censuses = rows.total(dict.fromkeys(every_scope(setup), partial(Census.of, setup=setup)))
-    dealings = {scope: Dealing.of(setup, census.rows, scope is None) for scope, census in censuses.items()}
+    counts_by_scope = rows.total(dict.fromkeys(every_scope(setup), partial(RowCounts.of, setup=setup)))
+    groups_by_scope = {
+        scope: JackknifeGroups.of(setup, row_counts.rows, scope is None)
+        for scope, row_counts in counts_by_scope.items()
+    }
 
     stage(phrase("ranking scores"))
     columns = [
-        (scope, ScoreColumn(number, column, code, census.class_weights, setup.task == "binary", statistics))
-        for scope, census in censuses.items()
+        (scope, ScoreColumn(number, column, code, row_counts.class_weights, setup.task == "binary", statistics))
+        for scope, row_counts in counts_by_scope.items()
         for number, model in enumerate(setup.models)
         if model.has_scores
         for column, code in enumerate(setup.scored_classes)
     ]
-    rankings: dict[Scope, list[list[Ranking]]] = {scope: [[] for _ in setup.models] for scope in censuses}
-    influences: dict[Scope, list[list[Influence]]] = {scope: [[] for _ in setup.models] for scope in censuses}
+    rankings: dict[Scope, list[list[Ranking]]] = {scope: [[] for _ in setup.models] for scope in counts_by_scope}
+    influences: dict[Scope, list[list[Influence]]] = {scope: [[] for _ in setup.models] for scope in counts_by_scope}
     for (scope, column), ranking in zip(columns, rows.rank(columns), strict=True):
         rankings[scope][column.model].append(ranking)
-        influences[scope][column.model].append(Influence.of(ranking, column, censuses[scope]))
+        influences[scope][column.model].append(Influence.of(ranking, column, counts_by_scope[scope]))
 
     stage(phrase("summing losses"))
     shared_edges = [each[0].edges if each and setup.task == "binary" else None for each in influences[None]]
@@ -53,29 +56,38 @@ def summarise_classes(
     calibrated = [n for n, model in enumerate(setup.models) if model.has_probabilities and setup.task == "binary"]
     reaches = {n: reach_of(setup.models[n], rankings[None][n][0]) for n in calibrated}
     thresholds = thresholds_for(reaches.values())
-    starts = {scope: {n: first_fit(rankings[scope][n][0], setup.models[n]) for n in calibrated} for scope in censuses}
+    starts = {
+        scope: {n: first_fit(rankings[scope][n][0], setup.models[n]) for n in calibrated} for scope in counts_by_scope
+    }
 
     def job(scope: Scope) -> partial[ClassSums]:
         edges = (shared_edges, None) if scope else (None, thresholds)
         return partial(
-            class_sums, setup, losses, censuses[scope], dealings[scope], influences[scope], starts[scope], *edges
+            class_sums,
+            setup,
+            losses,
+            counts_by_scope[scope],
+            groups_by_scope[scope],
+            influences[scope],
+            starts[scope],
+            *edges,
         )
 
-    sums: dict[Scope, ClassSums] = rows.total({scope: job(scope) for scope in censuses})
+    sums: dict[Scope, ClassSums] = rows.total({scope: job(scope) for scope in counts_by_scope})
 
     stage(phrase("fitting calibration"))
-    lines = fit_exactly(rows, setup, dealings, starts, {scope: each.calibration for scope, each in sums.items()})
+    lines = fit_exactly(rows, setup, groups_by_scope, starts, {scope: each.calibration for scope, each in sums.items()})
 
     return {
         scope: ClassSummary(
-            census=census,
-            dealing=dealings[scope],
+            row_counts=row_counts,
+            jackknife_groups=groups_by_scope[scope],
             group_weight=sums[scope].weight,
             models=[
                 _model_sums(setup, sums[scope], number, rankings[scope][number], lines.get((scope, number)))
                 for number in range(len(setup.models))
             ],
-            baseline=None if scope else _baseline(setup, losses, statistics, census, sums[scope]),
+            baseline=None if scope else _baseline(setup, losses, statistics, row_counts, sums[scope]),
             row_losses=sums[scope].row_losses,
             shapes=[totals.shape for totals in sums[scope].models],
             error_bound=max((ranking.auc_error for model in rankings[scope] for ranking in model), default=0.0),
@@ -84,7 +96,7 @@ def summarise_classes(
             reaches=reaches,
             thresholds=thresholds,
         )
-        for scope, census in censuses.items()
+        for scope, row_counts in counts_by_scope.items()
     }
 
 
@@ -139,11 +151,11 @@ def _baseline(
     setup: Setup,
     losses: Mapping[str, RowLoss],
     statistics: Mapping[str, RankStatistic],
-    census: Census,
+    row_counts: RowCounts,
     sums: ClassSums,
 ) -> ModelSums:
     """The model with no skill, which gives every row the class shares. Its sums are by group, so that it pairs."""
-    shares, actual, weight = census.class_weights / census.weight, sums.actual, sums.weight
+    shares, actual, weight = row_counts.class_weights / row_counts.weight, sums.actual, sums.weight
     is_majority, scored = np.arange(len(shares)) == np.argmax(shares), shares[setup.scored_classes]
     has_pairs = np.count_nonzero(shares) > 1
     positives, negatives = _sides(actual, setup)
@@ -153,7 +165,7 @@ def _baseline(
 
     none, share = np.zeros(positives.shape), flat(scored, centred(positives, weight))
     balanced = None if setup.task == "binary" else Linearised((0.5 if has_pairs else np.nan,), none[:, :1])
-    one_tie = Cells.whole(scored[:1], 1 - scored[:1])
+    one_tie = CumulativeCounts.whole(scored[:1], 1 - scored[:1])
     tied = {key: flat(each.total(one_tie) if has_pairs else np.nan, none) for key, each in statistics.items()}
     # One row of each class stands for all of that class.
     is_class = [np.arange(len(shares)) == code for code in setup.scored_classes]

@@ -8,22 +8,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reporter.summaries.batch import Array, Batch, Setup
-from reporter.summaries.merging import Keyed
+from reporter.summaries.merging import SparseSums
 
 SEED = 20_270_102
 MOST_GROUPS = 1_000
 CLUSTER_WAYS = ("cluster", "second cluster")
 
 
-class Dealing(Struct, frozen=True):
-    """Each way of dealing has `size` groups. Group sums hold the ways one after another."""
+class JackknifeGroups(Struct, frozen=True):
+    """Rows are grouped in each way, such as by cluster, into `size` groups. Sums hold the ways in turn."""
 
     ways: tuple[str, ...]
     size: int
     steps: int
 
     @classmethod
-    def of(cls, setup: Setup, rows: int, is_whole: bool) -> "Dealing":
+    def of(cls, setup: Setup, rows: int, is_whole: bool) -> "JackknifeGroups":
         ways: tuple[str, ...] = CLUSTER_WAYS[: len(setup.clusters)]
         if setup.time:
             ways += ("time",)
@@ -35,18 +35,18 @@ class Dealing(Struct, frozen=True):
         return cls(ways, size, setup.steps)
 
 
-def _deal(batch: Batch, way: str, dealing: Dealing) -> Array:
+def _deal(batch: Batch, way: str, jackknife_groups: JackknifeGroups) -> Array:
     if way in CLUSTER_WAYS:
-        return batch.clusters[CLUSTER_WAYS.index(way)] % dealing.size
+        return batch.clusters[CLUSTER_WAYS.index(way)] % jackknife_groups.size
     if way == "time" and batch.step is not None:
-        return batch.step.astype(np.intp) * min(dealing.size, dealing.steps) // dealing.steps
-    if len(batch) == dealing.size:
-        return np.arange(dealing.size)
+        return batch.step.astype(np.intp) * min(jackknife_groups.size, jackknife_groups.steps) // jackknife_groups.steps
+    if len(batch) == jackknife_groups.size:
+        return np.arange(jackknife_groups.size)
     # At random and never by position: files often come sorted by class or by score.
     random = np.random.default_rng([SEED, batch.seed])
-    if len(batch) < 10 * dealing.size:
-        return random.permutation(max(len(batch), dealing.size))[: len(batch)] % dealing.size
-    return random.integers(0, dealing.size, len(batch), dtype=np.int16)
+    if len(batch) < 10 * jackknife_groups.size:
+        return random.permutation(max(len(batch), jackknife_groups.size))[: len(batch)] % jackknife_groups.size
+    return random.integers(0, jackknife_groups.size, len(batch), dtype=np.int16)
 
 
 def _in_pieces(batch: Batch, size: int) -> tuple[Batch, Array]:
@@ -67,23 +67,23 @@ def _by_group(group: Array) -> Array:
     return np.argsort(group.astype(np.int16), kind="stable")  # a radix sort
 
 
-class Groups:
+class GroupedBatch:
     """A batch's groups. `batch` has its rows group by group, and all values must follow that order.
 
     Adding up runs is several times faster than `bincount`, and lets other threads work meanwhile.
     """
 
-    def __init__(self, batch: Batch, dealing: Dealing) -> None:
+    def __init__(self, batch: Batch, jackknife_groups: JackknifeGroups) -> None:
         shared_out = np.zeros(0, int)
-        if batch.count is not None and "rows" in dealing.ways:
-            batch, shared_out = _in_pieces(batch, dealing.size)
-        dealt = [_deal(batch, way, dealing) for way in dealing.ways]
+        if batch.count is not None and "rows" in jackknife_groups.ways:
+            batch, shared_out = _in_pieces(batch, jackknife_groups.size)
+        dealt = [_deal(batch, way, jackknife_groups) for way in jackknife_groups.ways]
         dealt[0][: len(shared_out)] = shared_out
         order = _by_group(dealt[0])
-        self.batch, self._size = batch.pick(order), dealing.size
+        self.batch, self._size = batch.pick(order), jackknife_groups.size
         self._groups = [group.take(order).astype(np.intp) for group in dealt]
         self._orders = [None, *map(_by_group, self._groups[1:])]
-        rows = np.array([np.bincount(group, minlength=dealing.size) for group in self._groups])
+        rows = np.array([np.bincount(group, minlength=jackknife_groups.size) for group in self._groups])
         self._filled = np.flatnonzero(rows)
         self._starts = [(np.cumsum(each) - each)[each > 0] for each in rows]
         self.weight = rows.ravel().astype(float) if batch.weight is None else self.sum(np.ones(len(batch)))
@@ -108,7 +108,7 @@ class RowLosses(Struct, frozen=True):
 
     products: Array  # Σ w² d d', models × models
     sums: Array  # Σ w² d
-    by_step: Keyed | None  # Σ w, then Σ w d per model, at each time step
+    by_step: SparseSums | None  # Σ w, then Σ w d per model, at each time step
 
     @classmethod
     def of(cls, losses: Mapping[int, Array], batch: Batch, setup: Setup) -> "RowLosses":
@@ -121,6 +121,6 @@ class RowLosses(Struct, frozen=True):
         by_step = None
         if setup.horizon and batch.step is not None:
             quantities: Sequence[Array | None] = [batch.weight, *gaps]
-            by_step = Keyed.of(batch.step, quantities)
+            by_step = SparseSums.of(batch.step, quantities)
         per_case = gaps if batch.count is None else gaps / batch.count
         return cls(gaps @ per_case.T, batch.weighted(per_case).sum(axis=1), by_step)

@@ -5,8 +5,8 @@ from msgspec import Struct
 
 from reporter.summaries.batch import Array
 from reporter.summaries.bins import edges_passed
-from reporter.summaries.census import Census
-from reporter.summaries.ranking import Cells, Ranking, ScoreColumn, placements
+from reporter.summaries.ranking import CumulativeCounts, Ranking, ScoreColumn, placements
+from reporter.summaries.row_counts import RowCounts
 
 
 class Influence(Struct, frozen=True):
@@ -22,14 +22,14 @@ class Influence(Struct, frozen=True):
     class_scale: Array  # for a negative and for a positive
 
     @classmethod
-    def of(cls, ranking: Ranking, column: ScoreColumn, census: Census) -> "Influence":
+    def of(cls, ranking: Ranking, column: ScoreColumn, row_counts: RowCounts) -> "Influence":
         coarse = ranking.coarse
         positive, negative = coarse.weights[:2]
         tp, fp = np.cumsum(positive), np.cumsum(negative)
         totals = np.array([column.negatives, column.positives])
-        rows = np.array([census.rows - census.class_rows[column.code], census.class_rows[column.code]])
+        rows = np.array([row_counts.rows - row_counts.class_rows[column.code], row_counts.class_rows[column.code]])
         # The root gives each class's variance DeLong's divisor, n - 1.
-        scale = census.weight / np.where(totals > 0, totals, np.inf) * np.sqrt(rows / np.maximum(rows - 1, 1))
+        scale = row_counts.weight / np.where(totals > 0, totals, np.inf) * np.sqrt(rows / np.maximum(rows - 1, 1))
 
         def table(for_positive: Array, for_negative: Array) -> Array:
             return np.nan_to_num(np.column_stack([for_negative, for_positive])[::-1] * scale).ravel()
@@ -46,7 +46,9 @@ class Influence(Struct, frozen=True):
             beats_balanced = 1 - np.cumsum(coarse.weights[2]) + coarse.weights[2] / 2
             balanced = np.column_stack([loses_to, beats_balanced])[::-1].ravel()
         statistics = {
-            key: table(*each.influence(Cells.whole(positive, negative))) if totals.all() else np.zeros(2 * len(coarse))
+            key: table(*each.influence(CumulativeCounts.whole(positive, negative)))
+            if totals.all()
+            else np.zeros(2 * len(coarse))
             for key, each in column.statistics.items()
         }
         return cls(

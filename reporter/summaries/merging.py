@@ -70,14 +70,14 @@ class Extent(Struct, frozen=True):
         return low <= self.low and self.high <= high
 
 
-class Keyed(Struct, frozen=True):
+class SparseSums(Struct, frozen=True):
     """Sums for the keys that occur, where a slot for every possible key would be too many."""
 
     keys: Array  # ascending
     sums: Array  # a row per quantity, a column per key
 
     @classmethod
-    def of(cls, keys: Array, quantities: Iterable[Array | None]) -> "Keyed":
+    def of(cls, keys: Array, quantities: Iterable[Array | None]) -> "SparseSums":
         """A quantity of None counts the rows."""
         low = int(keys.min())
         if keys.max() - low <= 4 * len(keys):
@@ -89,5 +89,5 @@ class Keyed(Struct, frozen=True):
         return cls(distinct, np.array([np.bincount(slot, each) for each in quantities], float))
 
     @classmethod
-    def merged(cls, parts: Sequence["Keyed"]) -> "Keyed":
+    def merged(cls, parts: Sequence["SparseSums"]) -> "SparseSums":
         return cls.of(np.concatenate([part.keys for part in parts]), np.hstack([part.sums for part in parts]))

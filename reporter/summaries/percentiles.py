@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch
 from reporter.summaries.bins import edges_passed
+from reporter.summaries.histogram import ScoreHistogram
 from reporter.summaries.ranking import Ranking
 from reporter.summaries.rows import Rows
-from reporter.summaries.tally import Tally
 
 BANDED = 0.97  # of the most that levels can explain of a score's ranks
 
@@ -53,9 +53,9 @@ def cuts_at(rows: Rows, rankings: Mapping[int, Ranking], weight: float) -> dict[
         cells[model] = ranking.coarse.score[at], ranking.coarse.top[at]
     cuts = {}
     for model, found in rows.total({None: partial(_within, cells)})[None].items():
-        tally = Tally.merged([found])
-        at, rest = _find(tally.weights[0], to_go[model])
-        cuts[model] = Cut(float(tally.score[at]), round(rest / tally.weights[0][at], 9))
+        histogram = ScoreHistogram.merged([found])
+        at, rest = _find(histogram.weights[0], to_go[model])
+        cuts[model] = Cut(float(histogram.score[at]), round(rest / histogram.weights[0][at], 9))
     return cuts
 
 
@@ -66,7 +66,7 @@ def _find(weights: Array, wanted: float) -> tuple[int, float]:
     return at, float(wanted - reached[at] + weights[at])
 
 
-def _within(cells: Mapping[int, tuple[float, float]], batch: Batch) -> dict[int, Tally]:
+def _within(cells: Mapping[int, tuple[float, float]], batch: Batch) -> dict[int, ScoreHistogram]:
     found = {}
     for model, (low, high) in cells.items():
         score = batch.scores[model][0]
@@ -74,5 +74,5 @@ def _within(cells: Mapping[int, tuple[float, float]], batch: Batch) -> dict[int,
         weight = np.ones(len(rows)) if batch.weight is None else batch.weight[rows]
         if low == high:  # one tie, however large
             rows, weight = rows[:1], weight.sum(keepdims=True)[: len(rows)]
-        found[model] = Tally(score[rows], score[rows], [weight])
+        found[model] = ScoreHistogram(score[rows], score[rows], [weight])
     return found

@@ -1,4 +1,4 @@
-"""All that depends on the order of one score column, from a single walk down its tally."""
+"""All that depends on the order of one score column, from a single walk down its histogram."""
 
 from collections.abc import Callable, Iterator, Mapping
 
@@ -6,15 +6,15 @@ import numpy as np
 from msgspec import Struct, field
 
 from reporter.summaries.batch import Array, Batch
+from reporter.summaries.histogram import ScoreHistogram, sorted_pieces
 from reporter.summaries.isotonic import falling_blocks
-from reporter.summaries.tally import Tally, sorted_pieces
 
 _TAIL = 0.004 * 0.7 ** np.arange(16)
 ROW_MARKS = np.sort(np.concatenate([np.arange(1, 200) / 200, _TAIL, 1 - _TAIL]))
 RECALL_MARKS = np.arange(1, 100) / 100
 
 
-class Cells(Struct, frozen=True):
+class CumulativeCounts(Struct, frozen=True):
     """A run of scores from the highest down: the weights in each, those down to and including it, and those of all."""
 
     positive: Array
@@ -25,16 +25,16 @@ class Cells(Struct, frozen=True):
     negatives: float
 
     @classmethod
-    def whole(cls, positive: Array, negative: Array) -> "Cells":
+    def whole(cls, positive: Array, negative: Array) -> "CumulativeCounts":
         return cls(positive, negative, np.cumsum(positive), np.cumsum(negative), positive.sum(), negative.sum())
 
 
 class RankStatistic(Struct, frozen=True):
     """A metric that is a sum over the scores."""
 
-    total: Callable[[Cells], float]
+    total: Callable[[CumulativeCounts], float]
     # Per cell, for a positive and for a negative row. The metric's error is the sum of the two classes' means of it.
-    influence: Callable[[Cells], tuple[Array, Array]]
+    influence: Callable[[CumulativeCounts], tuple[Array, Array]]
 
 
 class ScoreColumn(Struct, frozen=True):
@@ -64,8 +64,8 @@ class ScoreColumn(Struct, frozen=True):
         others[self.code] = False
         return others / np.where(others, self.class_weights * others.sum(), 1)
 
-    def pieces(self, batch: Batch) -> Iterator[tuple[Tally, Array, Array | slice, Array]]:
-        """The batch's tally in pieces, each with its row numbers, those rows' cells, and 1 for each positive row."""
+    def pieces(self, batch: Batch) -> Iterator[tuple[ScoreHistogram, Array, Array | slice, Array]]:
+        """The batch's histogram in pieces, with their row numbers, those rows' cells, and 1 for each positive row."""
         balancing = self.balancing
         for rows, score in sorted_pieces(batch.scores[self.model][self.column]):
             actual = batch.actual.take(rows)
@@ -78,8 +78,8 @@ class ScoreColumn(Struct, frozen=True):
             if batch.weight is not None:
                 weight = batch.weight.take(rows)
                 weights = [row * weight for row in weights]
-            tally, cells = Tally.of_sorted(score, weights)
-            yield tally, rows, cells, positive
+            histogram, cells = ScoreHistogram.of_sorted(score, weights)
+            yield histogram, rows, cells, positive
 
 
 class Ranking(Struct, frozen=True):
@@ -87,15 +87,15 @@ class Ranking(Struct, frozen=True):
     auc_balanced: float
     average_precision: float
     ks: float
-    coarse: Tally  # a few hundred cells with exact ends; the last row of weights is Σ weight × score
-    isotonic: Tally  # the blocks of the isotonic regression, which are the edges of the ROC curve's hull
-    auc_error: float  # the most that a coarsened tally can have moved the AUC
+    coarse: ScoreHistogram  # a few hundred cells with exact ends; the last row of weights is Σ weight × score
+    isotonic: ScoreHistogram  # the blocks of the isotonic regression, which are the edges of the ROC curve's hull
+    auc_error: float  # the most that a coarsened histogram can have moved the AUC
     statistics: dict[str, float]
 
 
-def placements(tally: Tally, tp: Array, fp: Array, column: ScoreColumn) -> tuple[Array, Array]:
+def placements(histogram: ScoreHistogram, tp: Array, fp: Array, column: ScoreColumn) -> tuple[Array, Array]:
     """Per cell, the share of the other class that a positive beats, and that a negative loses to. Ties count half."""
-    positive, negative = tally.weights[:2]
+    positive, negative = histogram.weights[:2]
     return 1 - (fp - negative / 2) / (column.negatives or 1), (tp - positive / 2) / (column.positives or 1)
 
 
@@ -103,21 +103,21 @@ def pick_by_class(for_positive: Array, for_negative: Array, is_positive: Array) 
     return for_negative + is_positive * (for_positive - for_negative)  # faster than `where` on a random mask
 
 
-class Walk:
-    """Takes a tally's pieces from the highest score down, and keeps only what is small."""
+class RankAccumulator:
+    """Takes a histogram's pieces from the highest score down, and keeps only what is small."""
 
     def __init__(self, column: ScoreColumn) -> None:
         self.column = column
         self._tp = self._fp = self._wins = self._balanced_wins = self._balanced = 0.0
         self._precision = self._gap = self._mixed = 0.0
         self._statistics = dict.fromkeys(column.statistics, 0.0 if column.positives and column.negatives else np.nan)
-        self._coarse: list[Tally] = []
-        self._blocks: list[Tally] = []
+        self._coarse: list[ScoreHistogram] = []
+        self._blocks: list[ScoreHistogram] = []
 
-    def add(self, tally: Tally) -> tuple[Array, Array]:
+    def add(self, histogram: ScoreHistogram) -> tuple[Array, Array]:
         """Returns the positive and negative weight down to and including each cell."""
-        positive, negative = tally.weights[:2]
-        running = np.empty(len(tally), complex)  # one cumulative sum does both
+        positive, negative = histogram.weights[:2]
+        running = np.empty(len(histogram), complex)  # one cumulative sum does both
         running.real, running.imag = positive, negative
         running[0] += complex(self._tp, self._fp)
         np.cumsum(running, out=running)
@@ -128,27 +128,29 @@ class Walk:
         self._precision += _dot(positive, tp / flagged)
         gap = tp * self.column.negatives - fp * self.column.positives
         self._gap = max(self._gap, float(gap.max()), -float(gap.min()))
-        if tally.dropped_bits:
-            self._mixed += _dot(positive * (tally.top > tally.score), negative) / 2
+        if histogram.dropped_bits:
+            self._mixed += _dot(positive * (histogram.top > histogram.score), negative) / 2
         for key, statistic in self.column.statistics.items() if self.column.positives and self.column.negatives else ():
-            cells = Cells(positive, negative, tp, fp, self.column.positives, self.column.negatives)
+            cells = CumulativeCounts(positive, negative, tp, fp, self.column.positives, self.column.negatives)
             self._statistics[key] += statistic.total(cells)
         if self.column.is_binary:
-            self._blocks.append(isotonic(tally))
+            self._blocks.append(isotonic(histogram))
         elif not self.column.mean_amount:
-            self._balanced_wins += _dot(tally.weights[2], above)
-            self._balanced += float(tally.weights[2].sum())
-        with_scores = Tally(tally.score, tally.top, [*tally.weights, (positive + negative) * tally.score])
+            self._balanced_wins += _dot(histogram.weights[2], above)
+            self._balanced += float(histogram.weights[2].sum())
+        with_scores = ScoreHistogram(
+            histogram.score, histogram.top, [*histogram.weights, (positive + negative) * histogram.score]
+        )
         self._coarse.append(self._thinned(with_scores, tp, flagged))
         return tp, fp
 
-    def _thinned(self, tally: Tally, tp: Array, flagged: Array) -> Tally:
+    def _thinned(self, histogram: ScoreHistogram, tp: Array, flagged: Array) -> ScoreHistogram:
         at_rows = np.searchsorted(flagged, ROW_MARKS * (self.column.positives + self.column.negatives))
         at_recall = np.searchsorted(tp, RECALL_MARKS * self.column.positives)
-        return tally.pooled_between(np.concatenate([at_rows, at_recall]))
+        return histogram.pooled_between(np.concatenate([at_rows, at_recall]))
 
     def finish(self) -> Ranking:
-        coarse = Tally.joined(self._coarse)
+        coarse = ScoreHistogram.joined(self._coarse)
         if len(self._coarse) > 1:
             coarse = self._thinned(coarse, np.cumsum(coarse.weights[0]), np.cumsum(sum(coarse.weights[:2])))
         pairs = self._tp * self._fp or np.nan
@@ -158,16 +160,18 @@ class Walk:
             average_precision=min(self._precision / self._tp if pairs > 0 else np.nan, 1),
             ks=min(self._gap / pairs, 1),
             coarse=coarse,
-            isotonic=coarse if self.column.mean_amount else isotonic(Tally.joined(self._blocks or [coarse])),
+            isotonic=coarse if self.column.mean_amount else isotonic(ScoreHistogram.joined(self._blocks or [coarse])),
             auc_error=self._mixed / pairs if self._mixed else 0.0,
             statistics=self._statistics,
         )
 
 
-def isotonic(tally: Tally) -> Tally:
+def isotonic(histogram: ScoreHistogram) -> ScoreHistogram:
     """Pools cells until the share of positives falls with the score."""
-    positive, negative = tally.weights[:2]
-    return Tally(tally.score, tally.top, [positive, negative]).pooled(falling_blocks(positive, positive + negative))
+    positive, negative = histogram.weights[:2]
+    return ScoreHistogram(histogram.score, histogram.top, [positive, negative]).pooled(
+        falling_blocks(positive, positive + negative)
+    )
 
 
 def _dot(first: Array, second: Array) -> float:

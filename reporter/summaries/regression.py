@@ -12,18 +12,18 @@ from msgspec.structs import replace
 from reporter.progress import stage
 from reporter.summaries.batch import Array, Batch, Scope, Setup
 from reporter.summaries.bins import round_range
-from reporter.summaries.census import Census
-from reporter.summaries.groups import Dealing, Groups, RowLosses
+from reporter.summaries.densities import PREDICTION_BINS, Densities, PlotLimits, PredictionBins, densities_of
+from reporter.summaries.groups import GroupedBatch, JackknifeGroups, RowLosses
+from reporter.summaries.histogram import ScoreHistogram
 from reporter.summaries.lorenz import amount_column, gini_influence
-from reporter.summaries.median import MedianSearch, histogram, quantiles
-from reporter.summaries.merging import Extent, Keyed
-from reporter.summaries.pictures import STRIPS, Frame, Picture, Strips, picture
+from reporter.summaries.median import MedianSearch, quantiles, size_histogram
+from reporter.summaries.merging import Extent, SparseSums
 from reporter.summaries.ranking import Ranking, ScoreColumn
+from reporter.summaries.row_counts import RowCounts
 from reporter.summaries.rows import Rows
 from reporter.summaries.series import SeriesScales, scaled_sums, series_totals
 from reporter.summaries.summary import Summary, every_scope
 from reporter.summaries.sums import BoundsLoss, Errors, Linearised, Losses, ModelSums, RowLoss, centred
-from reporter.summaries.tally import Tally
 from reporter.wording import phrase
 
 MOST_POINTS = 1_000
@@ -38,19 +38,19 @@ class _Column(Struct, frozen=True):
     def of(cls, values: Array, batch: Batch) -> "_Column":
         return cls(float(batch.weighted(values).sum()), Extent.of(values))
 
-    def centre(self, census: Census) -> float:
+    def centre(self, row_counts: RowCounts) -> float:
         """The mean; exactly the value where all are the same, so that no variation comes from rounding."""
-        return float(np.clip(self.total / census.weight, self.extent.low, self.extent.high))
+        return float(np.clip(self.total / row_counts.weight, self.extent.low, self.extent.high))
 
 
-class _Outline(Struct, frozen=True):
-    census: Census
+class _FirstPass(Struct, frozen=True):
+    row_counts: RowCounts
     actual: _Column
     absolute_actual: _Column
     predicted: list[_Column]
     absolute_errors: list[Extent]
-    histograms: list[Keyed]
-    series: Keyed | None
+    histograms: list[SparseSums]
+    series: SparseSums | None
     zeros: int
     squared_actual: float
 
@@ -68,18 +68,18 @@ class Wanted(Struct, frozen=True):
 class _Sums(Struct, frozen=True):
     errors: list[dict[str, Any]]  # the arrays of `Errors`, per model and then for the baseline
     below_median: list[Array]
-    near_median: list[Tally]
+    near_median: list[ScoreHistogram]
     on_gini: list[Array]
     of_bounds: list[dict[str, Array]]
     row_losses: dict[str, RowLosses]
     shapes: list[Array]
-    pictures: list[Picture]
+    densities: list[Densities]
 
 
 class NumberSummary(Summary, frozen=True):
-    frame: Frame
-    strips: Strips
-    pictures: list[Picture]
+    frame: PlotLimits
+    prediction_bins: PredictionBins
+    densities: list[Densities]
     smallest_actual: float  # in absolute value
     rankings: list[Ranking]  # per model, where there are Lorenz curves
     series: SeriesScales | None
@@ -88,14 +88,14 @@ class NumberSummary(Summary, frozen=True):
 
 def summarise_numbers(rows: Rows, setup: Setup, wanted: Wanted) -> dict[Scope, NumberSummary]:
     stage(phrase("finding ranges"))
-    outlines: dict[Scope, _Outline] = rows.total(dict.fromkeys(every_scope(setup), partial(_outline, setup)))
+    outlines: dict[Scope, _FirstPass] = rows.total(dict.fromkeys(every_scope(setup), partial(_outline, setup)))
     whole = outlines[None]
     frame = _frame(whole, wanted.points)
     least_error = min(float(quantiles(bins, np.array([0.5]))[0]) for bins in whole.histograms)
     unit = max(least_error, 1e-9 * (frame.high - frame.low))
-    strips = Strips(Extent.merged([each.extent for each in whole.predicted]), unit)
+    prediction_bins = PredictionBins(Extent.merged([each.extent for each in whole.predicted]), unit)
     # Among millions of rows some are always large, so the standard deviation must also exceed the mean.
-    is_skewed = frame.unit is not None and whole.squared_actual * whole.census.weight > 2 * whole.actual.total**2
+    is_skewed = frame.unit is not None and whole.squared_actual * whole.row_counts.weight > 2 * whole.actual.total**2
     has_lorenz = wanted.lorenz or (is_skewed and not setup.has_many_series)
     ranked = _ranked(rows, setup, outlines if has_lorenz and whole.actual.extent.low >= 0 else {})
 
@@ -105,11 +105,11 @@ def summarise_numbers(rows: Rows, setup: Setup, wanted: Wanted) -> dict[Scope, N
             setup,
             wanted,
             replace(outline, histograms=[], series=None),
-            Dealing.of(setup, outline.census.rows, scope is None),
-            [MedianSearch.of(bins, outline.census.effective_rows) for bins in outline.histograms],
+            JackknifeGroups.of(setup, outline.row_counts.rows, scope is None),
+            [MedianSearch.of(bins, outline.row_counts.effective_rows) for bins in outline.histograms],
             ranked.get(scope, []),
             SeriesScales(outline.series, setup.forecasts) if outline.series and setup.forecasts else None,
-            strips,
+            prediction_bins,
             None if scope else frame,
         )
         for scope, outline in outlines.items()
@@ -118,12 +118,12 @@ def summarise_numbers(rows: Rows, setup: Setup, wanted: Wanted) -> dict[Scope, N
 
 
 def _ranked(
-    rows: Rows, setup: Setup, outlines: Mapping[Scope, _Outline]
+    rows: Rows, setup: Setup, outlines: Mapping[Scope, _FirstPass]
 ) -> dict[Scope, list[tuple[Ranking, ScoreColumn]]]:
     columns = [
-        (scope, amount_column(model, outline.census.weight, mean))
+        (scope, amount_column(model, outline.row_counts.weight, mean))
         for scope, outline in outlines.items()
-        if (mean := outline.actual.centre(outline.census)) > 1e-200
+        if (mean := outline.actual.centre(outline.row_counts)) > 1e-200
         for model in range(len(setup.models))
     ]
     ranked = defaultdict(list)
@@ -132,7 +132,7 @@ def _ranked(
     return ranked
 
 
-def _summary(job: "_Job", sums: _Sums, frame: Frame) -> NumberSummary:
+def _summary(job: "_Job", sums: _Sums, frame: PlotLimits) -> NumberSummary:
     outline, weight, models, bound = job.outline, sums.errors[0]["weight"], [], 0.0
     for number, search in enumerate(job.searches):
         median, off = search.finish(sums.near_median[number])
@@ -143,7 +143,7 @@ def _summary(job: "_Job", sums: _Sums, frame: Frame) -> NumberSummary:
             **sums.errors[number],
             largest=outline.absolute_errors[number].high,
             median=Linearised((median,), centred(-slope * sums.below_median[number], weight)),
-            rows=outline.census.rows,
+            rows=outline.row_counts.rows,
             features=job.wanted.features[number],
             lorenz_gini=gini,
         )
@@ -152,8 +152,8 @@ def _summary(job: "_Job", sums: _Sums, frame: Frame) -> NumberSummary:
         bound = max(bound, off)
     no_gini = Linearised((0.0,), np.zeros((len(weight), 1))) if job.ranked and not job.series else None
     return NumberSummary(
-        census=outline.census,
-        dealing=job.dealing,
+        row_counts=outline.row_counts,
+        jackknife_groups=job.jackknife_groups,
         group_weight=weight,
         models=models,
         baseline=ModelSums(errors=Errors(**sums.errors[-1], lorenz_gini=no_gini)) if job.frame else None,
@@ -161,8 +161,8 @@ def _summary(job: "_Job", sums: _Sums, frame: Frame) -> NumberSummary:
         shapes=sums.shapes,
         error_bound=bound,
         frame=frame,
-        strips=job.strips,
-        pictures=sums.pictures,
+        prediction_bins=job.prediction_bins,
+        densities=sums.densities,
         zeros=outline.zeros,
         smallest_actual=outline.absolute_actual.extent.low,
         rankings=[ranking for ranking, _ in job.ranked],
@@ -170,30 +170,32 @@ def _summary(job: "_Job", sums: _Sums, frame: Frame) -> NumberSummary:
     )
 
 
-def _frame(whole: _Outline, points: bool) -> Frame:
-    as_points, predicted = points and whole.census.rows <= MOST_POINTS, [each.extent for each in whole.predicted]
+def _frame(whole: _FirstPass, points: bool) -> PlotLimits:
+    as_points, predicted = points and whole.row_counts.rows <= MOST_POINTS, [each.extent for each in whole.predicted]
     median_error, large_error = np.max([quantiles(bins, np.array([0.5, 0.995])) for bins in whole.histograms], axis=0)
     largest_error, actual = max(each.high for each in whole.absolute_errors), whole.actual.extent
-    mean_size = whole.absolute_actual.centre(whole.census)
+    mean_size = whole.absolute_actual.centre(whole.row_counts)
     if actual.magnitude > SKEWED * mean_size > 1e-200:
         typical = float(np.clip(10 * median_error, 1e-4 * mean_size, mean_size)) / (10 if actual.low >= 0 else 1)
-        return Frame.skewed(Extent.merged([actual, *predicted]), largest_error, typical, float(median_error), as_points)
+        return PlotLimits.skewed(
+            Extent.merged([actual, *predicted]), largest_error, typical, float(median_error), as_points
+        )
     reach = min(largest_error, (1.5 if as_points else 1) * float(large_error) or np.inf)
-    frame = Frame.of(actual, predicted, reach, as_points)
+    frame = PlotLimits.of(actual, predicted, reach, as_points)
     if points:
         return frame
-    return Frame(*round_range(frame.low, frame.high), round_range(0, frame.error_reach)[1], as_points)
+    return PlotLimits(*round_range(frame.low, frame.high), round_range(0, frame.error_reach)[1], as_points)
 
 
-def _outline(setup: Setup, batch: Batch) -> _Outline:
+def _outline(setup: Setup, batch: Batch) -> _FirstPass:
     sizes = [np.abs(batch.actual - predicted) for (predicted,) in batch.scores]
-    return _Outline(
-        Census.of(batch, setup),
+    return _FirstPass(
+        RowCounts.of(batch, setup),
         _Column.of(batch.actual, batch),
         _Column.of(np.abs(batch.actual), batch),
         [_Column.of(predicted, batch) for (predicted,) in batch.scores],
         [Extent.of(each) for each in sizes],
-        [histogram(each, batch.weight) for each in sizes],
+        [size_histogram(each, batch.weight) for each in sizes],
         series_totals(batch),
         int(np.sum(batch.actual == 0 if batch.count is None else batch.count[batch.actual == 0])),
         float(np.einsum("i,i", batch.weighted(batch.actual), batch.actual)),
@@ -205,18 +207,18 @@ class _Job(Struct, frozen=True):
 
     setup: Setup
     wanted: Wanted
-    outline: _Outline
-    dealing: Dealing
+    outline: _FirstPass
+    jackknife_groups: JackknifeGroups
     searches: list[MedianSearch]
     ranked: list[tuple[Ranking, ScoreColumn]]
     series: SeriesScales | None
-    strips: Strips
-    frame: Frame | None  # only for the whole data, which has charts and a baseline
+    prediction_bins: PredictionBins
+    frame: PlotLimits | None  # only for the whole data, which has charts and a baseline
 
     @np.errstate(all="ignore")
     def __call__(self, batch: Batch) -> _Sums:
-        groups, outline = Groups(batch, self.dealing), self.outline
-        batch, actual, mean = groups.batch, groups.batch.actual, outline.actual.centre(outline.census)
+        groups, outline = GroupedBatch(batch, self.jackknife_groups), self.outline
+        batch, actual, mean = groups.batch, groups.batch.actual, outline.actual.centre(outline.row_counts)
         y, factors = actual - mean, self.series.factors(batch) if self.series else {}
         own_mean = self.series.means(batch) if self.series and self.setup.has_many_series else None
         inverse = 1 / actual if outline.absolute_actual.extent.low > 1e-200 else np.full(len(batch), np.nan)
@@ -243,17 +245,19 @@ class _Job(Struct, frozen=True):
         sums = _Sums([], [], [], [], [], {}, [], [])
         actual_cell = self.frame.cell(actual) if self.frame else None
         for number, ((predicted,), search) in enumerate(zip(batch.scores, self.searches, strict=True)):
-            error, strip = actual - predicted, self.strips.of(predicted)
-            centre = outline.predicted[number].centre(outline.census)
+            error, strip = actual - predicted, self.prediction_bins.of(predicted)
+            centre = outline.predicted[number].centre(outline.row_counts)
             sums.errors.append(error_sums(number, predicted, error, predicted - centre))
             sums.below_median.append(groups.sum(by_row["mae"][number] <= search.rough))
             sums.near_median.append(search.candidates(by_row["mae"][number], batch.weight))
             sums.of_bounds.append(self._bounds_sums(groups, number))
-            sums.shapes.append(np.bincount(strip, batch.weight, STRIPS).astype(float))
+            sums.shapes.append(np.bincount(strip, batch.weight, PREDICTION_BINS).astype(float))
             if self.ranked:
                 sums.on_gini.append(groups.sum(gini_influence(*self.ranked[number], actual, predicted)))
             if self.frame and actual_cell is not None:
-                sums.pictures.append(picture(self.frame, batch, predicted, error, actual_cell, strip, sums.shapes[-1]))
+                sums.densities.append(
+                    densities_of(self.frame, batch, predicted, error, actual_cell, strip, sums.shapes[-1])
+                )
         sums.row_losses.update({key: RowLosses.of(each, batch, self.setup) for key, each in by_row.items()})
         if self.frame:
             guess = np.full(len(batch), mean) if own_mean is None else own_mean
@@ -261,7 +265,7 @@ class _Job(Struct, frozen=True):
             sums.errors.append(baseline | {"error": 0 * baseline["error"]})  # the mean has no bias but for rounding
         return sums
 
-    def _bounds_sums(self, groups: Groups, number: int) -> dict[str, Array]:
+    def _bounds_sums(self, groups: GroupedBatch, number: int) -> dict[str, Array]:
         batch, levels, sums = groups.batch, self.setup.models[number].levels, {}
         for key, (level, loss) in self.wanted.bounds_losses.items():
             if level in levels:

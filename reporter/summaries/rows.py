@@ -10,7 +10,7 @@ from reporter.parallel import in_threads
 from reporter.summaries.batch import Batch, Job, Scope
 from reporter.summaries.groups import MOST_GROUPS
 from reporter.summaries.merging import merge_stream
-from reporter.summaries.ranking import Ranking, ScoreColumn, Walk, pick_by_class, placements
+from reporter.summaries.ranking import RankAccumulator, Ranking, ScoreColumn, pick_by_class, placements
 
 BATCH_ROWS = 1 << 16
 FEWEST_FOR_THREADS = 1 << 14  # rows; on fewer, threads only wait for each other
@@ -60,12 +60,12 @@ class LocalRows:
 
     @staticmethod
     def _rank(batch: Batch, column: ScoreColumn) -> Ranking:
-        walk, placed = Walk(column), np.empty(len(batch) * column.is_binary, np.float32)
-        for tally, rows, cells, is_positive in column.pieces(batch):
-            tp, fp = walk.add(tally)
+        accumulator, placed = RankAccumulator(column), np.empty(len(batch) * column.is_binary, np.float32)
+        for histogram, rows, cells, is_positive in column.pieces(batch):
+            tp, fp = accumulator.add(histogram)
             if column.is_binary:
-                for_positive, for_negative = placements(tally, tp, fp, column)
+                for_positive, for_negative = placements(histogram, tp, fp, column)
                 placed[rows] = pick_by_class(for_positive[cells], for_negative[cells], is_positive).astype(np.float32)
         if column.is_binary:
             batch.placements[column.model] = placed
-        return walk.finish()
+        return accumulator.finish()

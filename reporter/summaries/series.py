@@ -6,21 +6,23 @@ import numpy as np
 from msgspec import Struct
 
 from reporter.summaries.batch import Array, Batch, Forecasts
-from reporter.summaries.groups import Groups
-from reporter.summaries.merging import Keyed
+from reporter.summaries.groups import GroupedBatch
+from reporter.summaries.merging import SparseSums
 
 
-def series_totals(batch: Batch) -> Keyed | None:
+def series_totals(batch: Batch) -> SparseSums | None:
     """By series: Σ w, Σ w y and Σ w |y|."""
     if batch.series is None:
         return None
-    return Keyed.of(batch.series, [batch.weight, batch.weighted(batch.actual), batch.weighted(np.abs(batch.actual))])
+    return SparseSums.of(
+        batch.series, [batch.weight, batch.weighted(batch.actual), batch.weighted(np.abs(batch.actual))]
+    )
 
 
 class SeriesScales(Struct, frozen=True):
     """A mean over series is a sum over rows, each divided by a total of its own series."""
 
-    totals: Keyed
+    totals: SparseSums
     forecasts: Forecasts
 
     def _of_rows(self, values: Array, batch: Batch) -> Array:
@@ -46,7 +48,7 @@ class SeriesScales(Struct, frozen=True):
         return factors
 
 
-def scaled_sums(factors: dict[str, tuple[Array, Array]], groups: Groups, sizes: Array) -> dict[str, Array]:
+def scaled_sums(factors: dict[str, tuple[Array, Array]], groups: GroupedBatch, sizes: Array) -> dict[str, Array]:
     return {key: np.column_stack([groups.sum(sizes * per), groups.sum(share)]) for key, (per, share) in factors.items()}
 
 
@@ -55,14 +57,14 @@ def _inverse(totals: Array) -> Array:
     return np.divide(1, totals, out=np.zeros(len(totals)), where=totals > 1e-200)
 
 
-def error_sums(scales: SeriesScales, batch: Batch) -> list[Keyed | None]:
+def error_sums(scales: SeriesScales, batch: Batch) -> list[SparseSums | None]:
     """By series and by step ahead: the rows' shares of their series, and then each model's scaled absolute errors."""
     assert batch.series is not None
     per_size, _ = scales.factors(batch)["scaled_mae"]
     share = (per_size > 0) / scales.weights(batch)
     errors = [batch.weighted(np.abs(batch.actual - predicted) * per_size) for (predicted,) in batch.scores]
     quantities = [batch.weighted(share), *errors]
-    return [None if keys is None else Keyed.of(keys, quantities) for keys in (batch.series, batch.ahead)]
+    return [None if keys is None else SparseSums.of(keys, quantities) for keys in (batch.series, batch.ahead)]
 
 
 class Paths(Struct, frozen=True):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reporter.summaries.batch import Array, Batch, Condition, Setup
 from reporter.summaries.groups import CLUSTER_WAYS, SEED
-from reporter.summaries.merging import Keyed
+from reporter.summaries.merging import SparseSums
 from reporter.summaries.percentiles import Percentiles
 from reporter.summaries.sums import RowLoss
 
@@ -26,7 +26,7 @@ class Candidate(Struct, frozen=True):
         return reduce(np.logical_and, ((codes >= wanted.start) & (codes < wanted.stop) for codes, wanted in bins))
 
 
-class Halves(Struct, frozen=True):
+class SampleSplit(Struct, frozen=True):
     """Which rows are searched. Whole clusters, or else whole stretches of time, go to one side."""
 
     share: float
@@ -136,7 +136,7 @@ def sizes(candidates: Sequence[Candidate], batch: Batch) -> Array:
     return np.array([np.sum(each.holds(batch) * (1 if batch.count is None else batch.count)) for each in candidates])
 
 
-def overlap_sums(score: RowScore, pair: Pair, candidates: Sequence[Candidate], batch: Batch) -> Keyed:
+def overlap_sums(score: RowScore, pair: Pair, candidates: Sequence[Candidate], batch: Batch) -> SparseSums:
     """The quantities by the candidates that a row is in, as bits, with its side as the lowest."""
     keys = score.side(batch) + sum(each.holds(batch).astype(np.intp) << bit for bit, each in enumerate(candidates, 1))
-    return Keyed.of(keys, score.quantities(batch, pair))
+    return SparseSums.of(keys, score.quantities(batch, pair))

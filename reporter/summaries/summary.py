@@ -3,14 +3,14 @@
 from msgspec import Struct
 
 from reporter.summaries.batch import Array, Scope, Setup
-from reporter.summaries.census import Census
-from reporter.summaries.groups import Dealing, RowLosses
+from reporter.summaries.groups import JackknifeGroups, RowLosses
+from reporter.summaries.row_counts import RowCounts
 from reporter.summaries.sums import ModelSums, map_arrays
 
 
 class Summary(Struct, frozen=True):
-    census: Census
-    dealing: Dealing
+    row_counts: RowCounts
+    jackknife_groups: JackknifeGroups
     group_weight: Array
     models: list[ModelSums]
     baseline: ModelSums | None
@@ -20,7 +20,7 @@ class Summary(Struct, frozen=True):
 
     def total(self, sums: ModelSums | None) -> ModelSums:
         """The groups' sums added up, as a single group."""
-        return map_arrays(lambda each: each[: self.dealing.size].sum(axis=0, keepdims=True), sums)
+        return map_arrays(lambda each: each[: self.jackknife_groups.size].sum(axis=0, keepdims=True), sums)
 
 
 def every_scope(setup: Setup) -> list[Scope]:

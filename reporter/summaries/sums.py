@@ -139,6 +139,6 @@ def arrays_in(sums: Any) -> list[Array]:
 
 
 def centred(influence: Array, weight: Array) -> Array:
-    """Group sums of influence, as columns, shifted to a mean of 0: a coarse tally leaves them slightly off."""
+    """Group sums of influence, as columns, shifted to a mean of 0: a coarse histogram leaves them slightly off."""
     influence = influence.reshape(len(weight), -1)
     return influence - weight[:, None] * (influence.sum(axis=0) / weight.sum())

@@ -7,7 +7,7 @@ import pytest
 import reporter
 from reporter.metrics import METRICS, metric_named
 from reporter.metrics.declaration import PARAMETERISED
-from reporter.summaries import rows, tally
+from reporter.summaries import histogram, rows
 from tests.data import TASKS, close, estimate, predictions, values, with_design
 
 ON_REQUEST = {
@@ -67,7 +67,7 @@ def test_a_weight_of_two_is_a_repeated_row(table):
 def test_merged_batches_are_the_whole(table, monkeypatch):
     whole = compare(table)
     monkeypatch.setattr(rows, "BATCH_ROWS", 7)
-    monkeypatch.setattr(tally, "PIECE", 11)
+    monkeypatch.setattr(histogram, "PIECE", 11)
     merged = compare(table)
     assert values(merged) == close(values(whole))
     assert merged.confusion.equals(whole.confusion)

@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import reporter
-from reporter import figures
+from reporter import formatting
 from tests.data import TASKS, close, predictions
 from tests.output.shapes import HOSTILE, named, shape
 
@@ -113,7 +113,7 @@ def test_a_chart_as_a_figure_and_as_data_leaves_the_hosts_settings():
     ("value", "text"), [(0.0, "0.0000"), (2e-7, "2.0e−7"), (-3e-5, "−3.0e−5"), (0.5, "0.5000"), (None, "–")]
 )
 def test_only_zero_shows_as_zero(value, text):
-    assert figures.number(value, 4) == text
+    assert formatting.number(value, 4) == text
 
 
 def test_a_theme_changes_only_what_it_names():

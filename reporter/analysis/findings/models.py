@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from reporter import figures
-from reporter.analysis.findings.facts import Facts, short, with_values
+from reporter import formatting
+from reporter.analysis.findings.context import CheckContext, short, with_values
 from reporter.analysis.standings import Overall, leader_on
 from reporter.comparison import Band, Estimate
 from reporter.inference.differences import run_tests
@@ -32,8 +32,8 @@ def backwards_models(overall: Overall, resampling: Resampling) -> list[Estimate]
     return found
 
 
-def backwards(facts: Facts) -> Phrase | None:
-    if not (rows := backwards_models(facts.overall, facts.resampling)):
+def backwards(context: CheckContext) -> Phrase | None:
+    if not (rows := backwards_models(context.overall, context.resampling)):
         return None
     return phrase(
         "AUC is clearly under 0.5 for {models}. Is the class the wrong way round? See --score-for.",
@@ -41,10 +41,10 @@ def backwards(facts: Facts) -> Phrase | None:
     )
 
 
-def too_perfect(facts: Facts) -> Phrase | None:
+def too_perfect(context: CheckContext) -> Phrase | None:
     for key in ("auc", "accuracy", "r2"):
-        rows = facts.where(key, lambda value, _low, _high: value >= 0.999)
-        if rows and facts.result.rows >= 30 and (facts.result.baseline.get(key) or 0) < 0.99:
+        rows = context.where(key, lambda value, _low, _high: value >= 0.999)
+        if rows and context.result.rows >= 30 and (context.result.baseline.get(key) or 0) < 0.99:
             return phrase(
                 "{metric} is all but perfect for {models}. Check that the answer has not leaked into the inputs.",
                 metric=METRICS[key].title,
@@ -53,11 +53,13 @@ def too_perfect(facts: Facts) -> Phrase | None:
     return None
 
 
-def no_skill(facts: Facts) -> Phrase | None:
-    metric = skill_metric(facts.primary)
-    reversed_ones = {row.model for row in backwards_models(facts.overall, facts.resampling)}
-    failing = [model for model, beats in facts.beats_baseline.items() if beats is False and model not in reversed_ones]
-    rows, baseline = [facts.overall[model, metric.key] for model in failing], facts.result.baseline.get(metric.key)
+def no_skill(context: CheckContext) -> Phrase | None:
+    metric = skill_metric(context.primary)
+    reversed_ones = {row.model for row in backwards_models(context.overall, context.resampling)}
+    failing = [
+        model for model, beats in context.beats_baseline.items() if beats is False and model not in reversed_ones
+    ]
+    rows, baseline = [context.overall[model, metric.key] for model in failing], context.result.baseline.get(metric.key)
     if not rows or baseline is None:
         return None
     return phrase(
@@ -68,33 +70,37 @@ def no_skill(facts: Facts) -> Phrase | None:
     )
 
 
-def identical(facts: Facts) -> Phrase | None:
+def identical(context: CheckContext) -> Phrase | None:
     """Equal metrics could come from different rows, so the row losses must be equal too."""
-    models, losses = facts.result.models, [each.products for each in facts.resampling.summary.row_losses.values()]
+    models, losses = context.result.models, [each.products for each in context.resampling.summary.row_losses.values()]
     losses = [each for each in losses if np.isfinite(each).all()]
     first_with: dict[tuple, int] = {}
     for b, model in enumerate(models):
-        values = tuple((key, row.value) for (name, key), row in facts.overall.items() if name == model)
+        values = tuple((key, row.value) for (name, key), row in context.overall.items() if name == model)
         a = first_with.setdefault(values, b)
         if a != b and all(each[a, a] + each[b, b] - 2 * each[a, b] <= 1e-12 * each[a, a] for each in losses):
             return phrase("{first} and {second} are identical on every row.", first=models[a], second=model)
     return None
 
 
-def miscalibrated(facts: Facts) -> Phrase | None:
+def miscalibrated(context: CheckContext) -> Phrase | None:
     """Only where the interval shows a fault that is large enough to matter."""
-    slopes = facts.where("calibration_slope", lambda _, low, high: high < 0.9 or low > 1.1)
-    intercepts = facts.where("calibration_intercept", lambda _, low, high: high < -0.1 or low > 0.1)
-    faults = [phrase("{model} (slope {value})", model=row.model, value=figures.number(row.value, 2)) for row in slopes]
+    slopes = context.where("calibration_slope", lambda _, low, high: high < 0.9 or low > 1.1)
+    intercepts = context.where("calibration_intercept", lambda _, low, high: high < -0.1 or low > 0.1)
+    faults = [
+        phrase("{model} (slope {value})", model=row.model, value=formatting.number(row.value, 2)) for row in slopes
+    ]
     faults += [
-        phrase("{model} (intercept {value})", model=row.model, value=figures.number(row.value, 2))
+        phrase("{model} (intercept {value})", model=row.model, value=formatting.number(row.value, 2))
         for row in intercepts
         if all(row.model != other.model for other in slopes)
     ]
-    no_slope = [row.model for (_, key), row in facts.overall.items() if key == "calibration_slope" and row.low is None]
+    no_slope = [
+        row.model for (_, key), row in context.overall.items() if key == "calibration_slope" and row.low is None
+    ]
     for model in (each for each in no_slope if all(each != row.model for row in intercepts)):
-        if band := _worst_band([band for band in facts.result.bands if band.model == model]):
-            shares = {"predicted": figures.percent(band.predicted), "observed": figures.percent(band.observed)}
+        if band := _worst_band([band for band in context.result.bands if band.model == model]):
+            shares = {"predicted": formatting.percent(band.predicted), "observed": formatting.percent(band.observed)}
             faults.append(phrase("{model} (says {predicted} where {observed} occur)", model=model, **shares))
     if not faults:
         return None
@@ -115,10 +121,10 @@ def _worst_band(bands: Sequence[Band]) -> Band | None:
     return max((band for band in bands if miss(band) > LARGE_MISS), key=miss, default=None)
 
 
-def flags_nobody(facts: Facts) -> Phrase | None:
-    result = facts.result
+def flags_nobody(context: CheckContext) -> Phrase | None:
+    result = context.result
     flagging = {cell.model for cell in result.confusion if cell.predicted == result.positive and cell.count}
-    silent = [model for model in result.models if (model, "recall") in facts.overall and model not in flagging]
+    silent = [model for model in result.models if (model, "recall") in context.overall and model not in flagging]
     if not silent or not result.class_counts[result.classes.index(result.positive or "")]:
         return None
     return phrase(
@@ -128,25 +134,27 @@ def flags_nobody(facts: Facts) -> Phrase | None:
     )
 
 
-def misses_a_class(facts: Facts) -> Phrase | None:
-    result = facts.result
+def misses_a_class(context: CheckContext) -> Phrase | None:
+    result = context.result
     own = [r for r in result.metrics if (r.model, r.metric) == (result.verdict.leader, "recall") and r.class_name]
     missed = sorted((row for row in own if row.high and row.high < LOW_RECALL), key=lambda row: row.high or 0)
     if not missed:
         return None
-    classes = [phrase("{model} ({value})", model=r.class_name or "", value=figures.percent(r.value, 0)) for r in missed]
+    classes = [
+        phrase("{model} ({value})", model=r.class_name or "", value=formatting.percent(r.value, 0)) for r in missed
+    ]
     return phrase("{model} finds few of the rows of {classes}.", model=missed[0].model, classes=enumeration(classes, 3))
 
 
-def biased(facts: Facts) -> Phrase | None:
+def biased(context: CheckContext) -> Phrase | None:
     """Beside a few large values, even a total that is far off is a small part of the RMSE."""
-    sums = facts.resampling.summary.models[0].errors
+    sums = context.resampling.summary.models[0].errors
     assert sums
     size = sums.absolute_actual.sum() / sums.weight.sum()
     rows = [
         row
-        for row in facts.where("mean_error", lambda _, low, high: low > 0 or high < 0)
-        if abs(row.value or 0) > min(0.1 * (facts.overall[row.model, "rmse"].value or 0), LARGE_BIAS * size)
+        for row in context.where("mean_error", lambda _, low, high: low > 0 or high < 0)
+        if abs(row.value or 0) > min(0.1 * (context.overall[row.model, "rmse"].value or 0), LARGE_BIAS * size)
     ]
     if not rows:
         return None
@@ -155,12 +163,12 @@ def biased(facts: Facts) -> Phrase | None:
     )
 
 
-def narrow_intervals(facts: Facts) -> Phrase | None:
+def narrow_intervals(context: CheckContext) -> Phrase | None:
     faults = []
-    for key in (each for each in facts.metrics if each.startswith("coverage@")):
-        promised = facts.metrics[key].best
-        for row in facts.where(key, partial(_falls_short, promised)):
-            shares = {"covered": figures.percent(row.value, 0), "promised": figures.level(promised)}
+    for key in (each for each in context.metrics if each.startswith("coverage@")):
+        promised = context.metrics[key].best
+        for row in context.where(key, partial(_falls_short, promised)):
+            shares = {"covered": formatting.percent(row.value, 0), "promised": formatting.level(promised)}
             faults.append(phrase("{model} ({covered} covered, {promised} promised)", model=row.model, **shares))
     if not faults:
         return None
@@ -172,22 +180,22 @@ def _falls_short(promised: float, value: float, _low: float, high: float) -> boo
     return high < promised and 1 - value > 1.1 * (1 - promised)
 
 
-def ranking_changes(facts: Facts) -> Phrase | None:
+def ranking_changes(context: CheckContext) -> Phrase | None:
     """Only where the other model's lead is significant, allowing for all the metrics and models that were tried."""
-    result, leader = facts.result, facts.result.verdict.leader or ""
+    result, leader = context.result, context.result.verdict.leader or ""
     alpha = (1 - result.confidence) / max(len(result.headline[1:]) * len(result.models[1:]), 1)
-    for key in (each for each in result.headline[1:] if facts.metrics[each].direction):
-        other, own = leader_on(facts.metrics[key], result.models, facts.overall), facts.overall.get((leader, key))
+    for key in (each for each in result.headline[1:] if context.metrics[each].direction):
+        other, own = leader_on(context.metrics[key], result.models, context.overall), context.overall.get((leader, key))
         if not other or other == leader or own is None or own.value is None:
             continue
         pair = result.models.index(other), result.models.index(leader)
-        (tested,) = run_tests(facts.resampling, facts.metrics[key], [pair])
+        (tested,) = run_tests(context.resampling, context.metrics[key], [pair])
         if tested.can_decide and tested.deciding and tested.deciding.against_zero.p_value < alpha:
             return phrase(
                 "The leader depends on the metric: on {metric} it is {other} ({value}), not {leader} ({own}).",
-                metric=facts.metrics[key].title,
+                metric=context.metrics[key].title,
                 other=other,
-                value=short(facts.overall[other, key].value),
+                value=short(context.overall[other, key].value),
                 leader=leader,
                 own=short(own.value),
             )

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
-from reporter import figures
-from reporter.analysis.findings.facts import Facts, short
+from reporter import formatting
+from reporter.analysis.findings.context import CheckContext, short
 from reporter.comparison import Level, level_words
 from reporter.errors import quoted
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase, sentences
@@ -14,8 +14,8 @@ LARGE_SHIFT = 0.25
 LARGE_FALL = 0.1  # of a loss, or of a score's lead over the baseline
 
 
-def training_rows(facts: Facts) -> Phrase | None:
-    samples = facts.result.samples
+def training_rows(context: CheckContext) -> Phrase | None:
+    samples = context.result.samples
     levels = [level for level in samples.levels if level.is_judged and level.kind == "training"] if samples else []
     if not samples or not levels:
         return None
@@ -26,10 +26,10 @@ def training_rows(facts: Facts) -> Phrase | None:
     )
 
 
-def few_of_a_class(facts: Facts) -> Phrase | None:
+def few_of_a_class(context: CheckContext) -> Phrase | None:
     counts = [
-        (round(rows / facts.resampling.repeats), name)
-        for rows, name in zip(facts.resampling.summary.census.class_rows, facts.result.classes, strict=True)
+        (round(rows / context.resampling.repeats), name)
+        for rows, name in zip(context.resampling.summary.row_counts.class_rows, context.result.classes, strict=True)
         if rows
     ]
     if not counts or min(counts)[0] >= FEW_OF_A_CLASS:
@@ -41,36 +41,36 @@ def few_of_a_class(facts: Facts) -> Phrase | None:
     )
 
 
-def overfitting(facts: Facts) -> Phrase | None:
-    if not (falls := _falls(facts, *fitted_and_unseen(facts))):
+def overfitting(context: CheckContext) -> Phrase | None:
+    if not (falls := _falls(context, *fitted_and_unseen(context))):
         return None
     return phrase("Overfitted: {metric} is clearly worse on unseen rows than on training rows for {models}.", **falls)
 
 
-def declines(facts: Facts) -> Phrase | None:
-    if not (falls := _falls(facts, *tested_and_later(facts))):
+def declines(context: CheckContext) -> Phrase | None:
+    if not (falls := _falls(context, *tested_and_later(context))):
         return None
     return phrase("{metric} is clearly worse out of time than on the test rows for {models}.", **falls)
 
 
-def _of_kind(facts: Facts, *kinds: str) -> Level | None:
+def _of_kind(context: CheckContext, *kinds: str) -> Level | None:
     """The largest sample of the first of these kinds that there is."""
-    levels = facts.result.samples.levels if facts.result.samples else []
+    levels = context.result.samples.levels if context.result.samples else []
     found = [level for level in levels if level.kind in kinds and not level.too_small]
     return min(found, key=lambda level: (kinds.index(level.kind or ""), -level.rows), default=None)
 
 
-def fitted_and_unseen(facts: Facts) -> tuple[Level | None, Level | None]:
-    return _of_kind(facts, "training"), _of_kind(facts, "test", "tuning", "later")
+def fitted_and_unseen(context: CheckContext) -> tuple[Level | None, Level | None]:
+    return _of_kind(context, "training"), _of_kind(context, "test", "tuning", "later")
 
 
-def tested_and_later(facts: Facts) -> tuple[Level | None, Level | None]:
-    return _of_kind(facts, "test", "tuning"), _of_kind(facts, "later")
+def tested_and_later(context: CheckContext) -> tuple[Level | None, Level | None]:
+    return _of_kind(context, "test", "tuning"), _of_kind(context, "later")
 
 
-def _falls(facts: Facts, first: Level | None, second: Level | None) -> dict[str, str | Phrase]:
+def _falls(context: CheckContext, first: Level | None, second: Level | None) -> dict[str, str | Phrase]:
     """The samples share no rows, so a fall's interval combines those of its ends (Zou and Donner 2008)."""
-    result, metric, found = facts.result, facts.primary, []
+    result, metric, found = context.result, context.primary, []
     if first is None or second is None or result.samples is None:
         return {}
     own = {
@@ -90,10 +90,10 @@ def _falls(facts: Facts, first: Level | None, second: Level | None) -> dict[str,
     return {"metric": metric.title, "models": enumeration(found, 3)} if found else {}
 
 
-def worse_in_a_slice(facts: Facts) -> Phrase | None:
-    if not facts.result.slices:
+def worse_in_a_slice(context: CheckContext) -> Phrase | None:
+    if not context.result.slices:
         return None
-    gravest, metric = facts.result.slices[0], facts.primary
+    gravest, metric = context.result.slices[0], context.primary
     ahead, behind = gravest.model, gravest.reference
     if gravest.difference * metric.direction > 0:
         ahead, behind = behind, ahead
@@ -108,9 +108,9 @@ def worse_in_a_slice(facts: Facts) -> Phrase | None:
     )
 
 
-def worse_in_a_segment(facts: Facts) -> Phrase | None:
+def worse_in_a_segment(context: CheckContext) -> Phrase | None:
     """It names every level in which one pair's order is turned round, and counts those of other pairs."""
-    result, metric = facts.result, facts.primary
+    result, metric = context.result, context.primary
     overall = [row for row in result.differences if not row.segment and row.metric == metric.key]
     lead = {row.model: metric.direction * (row.difference or 0) for row in overall}
     upsets = [
@@ -141,12 +141,12 @@ def worse_in_a_segment(facts: Facts) -> Phrase | None:
     return sentences(words, others if len(upsets) > len(own) else None)
 
 
-def shifted(facts: Facts) -> Phrase | None:
+def shifted(context: CheckContext) -> Phrase | None:
     shifts = [
         (psi, model, segment, level)
-        for segment in facts.result.segments
+        for segment in context.result.segments
         for level in segment.levels
-        for model, psi in zip(facts.result.models, level.psi, strict=True)
+        for model, psi in zip(context.result.models, level.psi, strict=True)
         if psi and psi > LARGE_SHIFT and min(level.rows, segment.levels[0].rows) >= 200
     ]
     if not shifts:
@@ -158,5 +158,5 @@ def shifted(facts: Facts) -> Phrase | None:
         first=segment.levels[0].name,
         level=level_words(level.name),
         column=segment.column,
-        value=figures.number(psi, 2),
+        value=formatting.number(psi, 2),
     )

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from reporter.analysis.segments import is_too_small
 from reporter.analysis.slices.search import FEWEST_ROWS, Found, shortfall
-from reporter.analysis.standings import Contest
+from reporter.analysis.standings import PairwiseTests
 from reporter.analysis.summarise import summarise
 from reporter.comparison import Difference, Slice
-from reporter.inference.differences import Tested, adjust, run_tests
+from reporter.inference.differences import TestOutcome, adjust, run_tests
 from reporter.inference.resampling import Resampling
 from reporter.summaries.batch import Job, Scope, Setup, Split
-from reporter.summaries.merging import Keyed
+from reporter.summaries.merging import SparseSums
 from reporter.summaries.rows import Rows
-from reporter.summaries.slices import Candidate, Halves, RowScore, overlap_sums, sizes
+from reporter.summaries.slices import Candidate, RowScore, SampleSplit, overlap_sums, sizes
 from reporter.wording import Language, enumeration
 
 MOST_SLICES = 5
@@ -26,46 +26,55 @@ STANDS_ALONE = 2.0  # standard errors of loss on the rows that no stronger slice
 
 
 def confirmed(
-    rows: Rows, whole: Resampling, contest: Contest, halves: Halves, score: RowScore, found: Sequence[Found]
+    rows: Rows,
+    whole: Resampling,
+    pairwise_tests: PairwiseTests,
+    halves: SampleSplit,
+    score: RowScore,
+    found: Sequence[Found],
 ) -> list[Slice]:
     """The gravest first."""
-    setup, candidates, metric = whole.setup, [each.candidate for each in found], contest.request.primary
+    setup, candidates, metric = whole.setup, [each.candidate for each in found], pairwise_tests.request.primary
     shares = [(each.candidate, 1 if halves.way else MOST_TESTED / each.cases) for each in found]
     cases = rows.total({None: partial(sizes, candidates)})[None]
     held_back = rows.derived(partial(halves.held_back, shares))
     jobs: dict[Scope, Job] = {
         (0, at): partial(overlap_sums, score, each.pair, candidates) for at, each in enumerate(candidates)
     }
-    overlaps: Mapping[Scope, Keyed] = held_back.total(jobs)
+    overlaps: Mapping[Scope, SparseSums] = held_back.total(jobs)
     if not overlaps:
         return []
-    tests = _tests(held_back, whole, contest, candidates)
-    adjusted = dict(zip(tests, adjust(list(tests.values()), metric, contest.options.confidence, None), strict=True))
+    tests = _tests(held_back, whole, pairwise_tests, candidates)
+    adjusted = dict(
+        zip(tests, adjust(list(tests.values()), metric, pairwise_tests.options.confidence, None), strict=True)
+    )
 
     kept: list[int] = []
     for at in sorted(adjusted, key=lambda each: adjusted[each].p_value or 0):
         earlier = [each for each in kept if candidates[each].pair == candidates[at].pair]
         if adjusted[at].outcome == "worse" and cases[at] >= FEWEST_ROWS and _adds_to(earlier, overlaps[0, at], score):
             kept.append(at)
-    shown = contest.against_reference([adjusted[at] for at in kept])
+    shown = pairwise_tests.against_reference([adjusted[at] for at in kept])
     slices = [_slice(row, candidates[at], int(cases[at]), setup) for at, row in zip(kept, shown, strict=True)]
     return sorted(slices, key=lambda each: -abs(each.difference) * each.rows)[:MOST_SLICES]
 
 
-def _tests(held_back: Rows, whole: Resampling, contest: Contest, candidates: Sequence[Candidate]) -> dict[int, Tested]:
+def _tests(
+    held_back: Rows, whole: Resampling, pairwise_tests: PairwiseTests, candidates: Sequence[Candidate]
+) -> dict[int, TestOutcome]:
     """Each candidate is the level of a segment, and gets the same test."""
     setup = replace(whole.setup, splits=(Split("", [""] * len(candidates)),))
     tests = {}
-    for scope, summary in summarise(held_back, setup, contest.request, points=False).items():
+    for scope, summary in summarise(held_back, setup, pairwise_tests.request, points=False).items():
         if scope is None or is_too_small(summary, setup):
             continue
         resampling = Resampling(summary, setup, whole.ways, whole.fits, whole)
         if not resampling.is_clustered or resampling.units >= FEWEST_CLUSTERS:
-            (tests[scope[1]],) = run_tests(resampling, contest.request.primary, [candidates[scope[1]].pair])
+            (tests[scope[1]],) = run_tests(resampling, pairwise_tests.request.primary, [candidates[scope[1]].pair])
     return tests
 
 
-def _adds_to(earlier: Sequence[int], overlaps: Keyed, score: RowScore) -> bool:
+def _adds_to(earlier: Sequence[int], overlaps: SparseSums, score: RowScore) -> bool:
     """Otherwise it only restates them."""
     is_outside = (overlaps.keys & sum(2 << at for at in earlier)) == 0
     sides = [overlaps.sums[:, is_outside & (overlaps.keys % 2 == side)].sum(axis=1) for side in range(score.sides)]

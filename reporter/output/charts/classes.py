@@ -1,6 +1,6 @@
 """The charts of predicted classes."""
 
-from reporter import figures
+from reporter import formatting
 from reporter.output.charts.spec import HALF, PAGE, WIDE, Axis, Cells, Chart, Mark, Panel, Range, rows_of, scale
 from reporter.output.tables.classes import MOST_MATRIX_CLASSES, SHADE_STARTS, confusion_shades
 from reporter.output.tables.measures import shown_classes
@@ -21,7 +21,7 @@ def heatmaps(view: View) -> Chart:
         grid = ["".join(str(shades.get((row, column), 0)) for column in classes) for row in reversed(classes)]
         tips = {
             (across[cell.actual], size - across[cell.predicted]): (
-                f"{figures.count(cell.count)} ({figures.percent(cell.count / totals[cell.actual])})"
+                f"{formatting.count(cell.count)} ({formatting.percent(cell.count / totals[cell.actual])})"
             )
             for cell in cells
             if cell.count and cell.actual in across and cell.predicted in across

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Difference, Estimate, Segment
 from reporter.output.charts.spec import (
     FORTY,
@@ -34,9 +34,9 @@ def range_of(view: View, row: Difference | Estimate, at: float, is_upright: bool
     value = row.difference if isinstance(row, Difference) else row.value
     if value is None:
         return []
-    decimals = supported_decimals([(row.low, row.high)], figures.decimals_for([value, row.low, row.high]))
+    decimals = supported_decimals([(row.low, row.high)], formatting.decimals_for([value, row.low, row.high]))
     level = f"{view.level_name(row.level)}: " if row.level and not is_upright else ""
-    tip = f"{level}{figures.number(value, decimals)} {span(row.low, row.high, decimals)}"
+    tip = f"{level}{formatting.number(value, decimals)} {span(row.low, row.high, decimals)}"
     mark = Range(at, value, (row.low, row.high), view.number_of[row.model], is_upright=is_upright, tip=tip)
     if isinstance(row, Estimate):
         return [mark]

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Scatter
 from reporter.output.charts.spec import (
     GUIDE,
@@ -59,7 +59,7 @@ def fit(view: View) -> Chart:
         marks: list[Mark] = [
             Line(scatter.x_range, scatter.x_range, label=_("predicted = actual"), dashes=GUIDE),
             Line(*means, label=_("mean actual by band of prediction"), dashes=(), has_dots=True, is_strong=True),
-            Note(f"r = {figures.number(row.value if row else None, 3)}"),
+            Note(f"r = {formatting.number(row.value if row else None, 3)}"),
         ]
         panels.append(_scatter(view, scatter, _("Actual"), _("Predicted"), marks, width_for(len(view.result.models))))
     caption = _("Closer to the dashed line is better; r is the correlation.")
@@ -108,8 +108,8 @@ def bias(view: View) -> Chart:
     for model, bands in view.by_model(view.result.bands).items():
         number, marks = view.number_of[model], list(frame.marks)
         for band in bands:
-            decimals = supported_decimals([(band.low, band.high)], figures.decimals_for([band.observed]))
-            tip = f"{frame.y.label}: {figures.number(band.observed, decimals)} {span(band.low, band.high, decimals)}"
+            decimals = supported_decimals([(band.low, band.high)], formatting.decimals_for([band.observed]))
+            tip = f"{frame.y.label}: {formatting.number(band.observed, decimals)} {span(band.low, band.high, decimals)}"
             marks.append(Range(band.predicted, band.observed, (band.low, band.high), number, is_upright=True, tip=tip))
         panels.append(replace(frame, marks=marks, width=width, height=80, title=model, model=number))
     caption = _(

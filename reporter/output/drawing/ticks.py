@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from reporter import figures
+from reporter import formatting
 from reporter.output.charts.spec import Axis
 from reporter.output.drawing.fonts import text_width
 
@@ -61,4 +61,4 @@ def _written(value: float, step: float, largest: float) -> str:
     fitting = (each for each in PREFIXES if step >= each[0] or (largest >= max(each[0], 1e4) and step >= each[0] / 9))
     unit, prefix = next(fitting, (1, ""))
     decimals = max(0, -int(np.floor(np.log10(step / unit) + 0.01)))
-    return figures.number(value / unit, decimals) + prefix
+    return formatting.number(value / unit, decimals) + prefix

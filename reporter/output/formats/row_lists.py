@@ -13,7 +13,7 @@ import pyarrow.csv
 from reporter.errors import InputError
 from reporter.output.escaping import csv_bytes, for_spreadsheet
 from reporter.summaries.batch import Array, Batch, Setup
-from reporter.summaries.changes import BROKEN, FIXED, Rivalry
+from reporter.summaries.changes import BROKEN, FIXED, ChangeJob
 
 
 def _csv(header: Sequence[str], tables: Sequence[pa.Table]) -> bytes:
@@ -49,14 +49,16 @@ def predictions_csv(setup: Setup, batch: Batch) -> bytes:
     return _csv(header, [pa.table(columns, names=header)])
 
 
-def changes_csv(rivalry: Rivalry | None, batch: Batch, ids: Mapping[str, Any]) -> bytes:
+def changes_csv(change_job: ChangeJob | None, batch: Batch, ids: Mapping[str, Any]) -> bytes:
     """A row per judged record and challenger that differ, in input order. Swap sets stand in for labels."""
-    if rivalry is None:
+    if change_job is None:
         raise InputError("--changes-out needs two models to compare. Leave it out.")
-    setup, reference, tables = rivalry.setup, rivalry.reference, []
+    setup, reference, tables = change_job.setup, change_job.reference, []
     words = ("fixed", "broken") if setup.classes else ("closer", "further")
-    moves = {model: (each > 0, each < 0, "swapped in", "swapped out") for model, each in rivalry.swaps(batch).items()}
-    moves |= {model: (kinds == FIXED, kinds == BROKEN, *words) for model, kinds in rivalry.flips(batch).items()}
+    moves = {
+        model: (each > 0, each < 0, "swapped in", "swapped out") for model, each in change_job.swaps(batch).items()
+    }
+    moves |= {model: (kinds == FIXED, kinds == BROKEN, *words) for model, kinds in change_job.flips(batch).items()}
     header = [*ids, "model", "reference", "change", "actual", "predicted", "reference_predicted"]
     header += ["score", "reference_score"] * (setup.task == "binary")
     named = list(map(_as_text, ids.values()))

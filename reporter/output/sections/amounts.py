@@ -1,6 +1,6 @@
 """The gain and lift charts of skewed amounts."""
 
-from reporter import figures
+from reporter import formatting
 from reporter.output.charts.spec import (
     GUIDE,
     Axis,
@@ -50,8 +50,8 @@ def _by_decile(view: View) -> Chart:
         for place, band in zip(places, own, strict=True):
             actual = band.predicted + band.observed
             low, high = (None if end is None else max(band.predicted + end, 0) for end in (band.low, band.high))
-            decimals = figures.decimals_for([actual], 3)
-            tip = f"{_('Actual')}: {figures.number(actual, decimals)} {span(low, high, decimals)}"
+            decimals = formatting.decimals_for([actual], 3)
+            tip = f"{_('Actual')}: {formatting.number(actual, decimals)} {span(low, high, decimals)}"
             marks.append(Range(place, actual, (low, high), number, is_upright=True, tip=tip))
         panels.append(Panel(_bands(_("Decile"), len(own)), y, marks, width_for(len(by_model)), 95, model, number))
     caption = _(

@@ -1,6 +1,6 @@
 """What would change if a challenger took the reference's place."""
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Change, Concentration, Swap
 from reporter.errors import quoted
 from reporter.output.charts.spec import QUARTER, Cells, Chart, Panel, scale
@@ -27,7 +27,7 @@ def _overall(view: View) -> dict[str, Change]:
 
 
 def _count(weight: float | None) -> Cell:
-    return Cell(figures.MISSING if weight is None else figures.count(weight), weight)
+    return Cell(formatting.MISSING if weight is None else formatting.count(weight), weight)
 
 
 def _of_classes(view: View) -> Table:
@@ -39,7 +39,7 @@ def _of_classes(view: View) -> Table:
         ]
         said.append(_("A row is fixed where only the challenger is right, and broken where only the reference is."))
     if swaps:
-        group = _("If both flag {share}", share=figures.percent(view.result.swaps[0].share, rate_decimals(view)))
+        group = _("If both flag {share}", share=formatting.percent(view.result.swaps[0].share, rate_decimals(view)))
         columns += [Column(name, group) for name in (_("Swapped"), _("Rate coming in"), _("Rate going out"))]
         positive = quoted(view.result.positive)
         said.append(_("As many rows come in as go out. A rate is the share of them that is {name}.", name=positive))
@@ -57,7 +57,10 @@ def _of_classes(view: View) -> Table:
 
 def _swap_cells(view: View, swap: Swap | None) -> list[Cell]:
     rates = (swap.rate_in, swap.rate_out) if swap else (None, None)
-    return [_count(swap.swapped if swap else None), *(Cell(figures.percent(r, rate_decimals(view)), r) for r in rates)]
+    return [
+        _count(swap.swapped if swap else None),
+        *(Cell(formatting.percent(r, rate_decimals(view)), r) for r in rates),
+    ]
 
 
 def _total(view: View) -> float:
@@ -66,9 +69,9 @@ def _total(view: View) -> float:
 
 def _of_numbers(view: View) -> Table:
     _, parts, rows = view._, {row.model: row for row in view.result.concentrations}, []
-    decimals = figures.decimals_for([each.difference for each in parts.values()], 3)
+    decimals = formatting.decimals_for([each.difference for each in parts.values()], 3)
     for model, change in _overall(view).items():
-        shares = [Cell(figures.percent(each / _total(view)), each) for each in (change.fixed, change.broken)]
+        shares = [Cell(formatting.percent(each / _total(view)), each) for each in (change.fixed, change.broken)]
         cells = _concentration_cells(parts.get(model), decimals) if parts else []
         rows.append(Row([text(model, view.number_of[model]), *shares, *cells], view.number_of[model]))
     columns = [Column(_("Model")), Column(_("Closer")), Column(_("Further off"))]
@@ -86,7 +89,7 @@ def _concentration_cells(row: Concentration | None, decimals: int) -> list[Cell]
         return [_count(None)] * 4
     rest = row.difference - row.from_them
     total, part, others = (
-        Cell(figures.number(v, decimals, sign=True), v) for v in (row.difference, row.from_them, rest)
+        Cell(formatting.number(v, decimals, sign=True), v) for v in (row.difference, row.from_them, rest)
     )
     return [total, _count(row.rows), part, others]
 
@@ -103,7 +106,7 @@ def _by_level(view: View) -> Table:
     worst = sorted(levels, key=lambda key: min(each.fixed - each.broken for each in levels[key]))[:MOST_LEVELS]
     rows = []
     for (column, level), own in ((key, own) for key, own in levels.items() if key in worst):
-        cells = [Cell(f"+{figures.count(c.fixed)}  −{figures.count(c.broken)}", c.fixed - c.broken) for c in own]
+        cells = [Cell(f"+{formatting.count(c.fixed)}  −{formatting.count(c.broken)}", c.fixed - c.broken) for c in own]
         rows.append(Row([text(f"{column}: {view.level_name(level)}"), *cells]))
     caption = _("Fixed (+) and broken (−).") if view.result.classes else _("Closer (+) and further off (−).")
     if len(worst) < len(levels):

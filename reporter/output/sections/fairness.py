@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Fairness
 from reporter.output.charts.spec import WIDE, Chart, Line, Mark, Panel, Range, around, rows_of
 from reporter.output.document import Block, Section, Text, section
@@ -43,7 +43,7 @@ def _widest_gaps(view: View, column: str, rows: list[Fairness]) -> Text | None:
     for model, own in view.by_model(row for row in rows if row.selection_ratio is not None).items():
         least, most = (pick(own, key=lambda each: each.selection_ratio or 0) for pick in (min, max))
         groups = {"least": view.level_name(least.level), "most": view.level_name(most.level)}
-        ratio = figures.number(least.selection_ratio, 2)
+        ratio = formatting.number(least.selection_ratio, 2)
         lowest.append(phrase("{ratio} for {model} ({least} to {most})", ratio=ratio, model=model, **groups))
         sizes += [least.rows, most.rows]
     if not lowest:
@@ -58,9 +58,9 @@ def _widest_gaps(view: View, column: str, rows: list[Fairness]) -> Text | None:
 
 def _cells(rows: list[Fairness], name: str) -> list[Cell]:
     triples = [row.with_interval(name) for row in rows]
-    most = figures.decimals_for([value for value, *_ends in triples], 3)
+    most = formatting.decimals_for([value for value, *_ends in triples], 3)
     decimals = supported_decimals([(low, high) for _value, low, high in triples], most)
-    return [Cell(figures.number(value, decimals), value, span(low, high, decimals)) for value, low, high in triples]
+    return [Cell(formatting.number(value, decimals), value, span(low, high, decimals)) for value, low, high in triples]
 
 
 def _table(view: View, column: str, levels: dict[str, list[Fairness]], notes: list[str]) -> Table:

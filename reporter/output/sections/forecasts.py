@@ -1,6 +1,6 @@
 """Forecasts by series and by step ahead, and their prediction intervals."""
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Forecasting
 from reporter.output.charts.spec import HALF, WIDE, Axis, Chart, Line, Mark, Panel, around, from_zero
 from reporter.output.document import Block, Section, section
@@ -20,7 +20,7 @@ def _won_and_lost(view: View, found: Forecasting) -> Table:
     for each in found.records:
         share, number = each.won / (each.won + each.lost + each.tied or 1), view.number_of[each.model]
         counts = [Cell(f"{count:,}", count) for count in (each.won, each.lost, each.tied)]
-        rows.append(Row([text(each.model, number), *counts, Cell(figures.percent(share, 0), share)], number))
+        rows.append(Row([text(each.model, number), *counts, Cell(formatting.percent(share, 0), share)], number))
     caption = _(
         "By each series' MAE, against {reference}. A series whose actuals are all 0 is left out.",
         reference=view.result.reference or "",

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Difference, Search
 from reporter.output.charts.differences import range_of, value_axis, zero_and_margin
 from reporter.output.charts.spec import PAGE, Chart, Panel, rows_of
@@ -30,7 +30,7 @@ def _outcome(view: View, search: Search) -> str:
         "No slice was confirmed in which the model that is ahead overall is behind. In a slice of {rows}, a loss of "
         "about {size} in {metric} would usually have been found; a smaller one may be there.",
         rows=rows_phrase(search.example_rows),
-        size=figures.about(search.detectable),
+        size=formatting.about(search.detectable),
         metric=view.name(view.primary),
     )
 
@@ -45,7 +45,7 @@ def _account(view: View, search: Search) -> str:
                 models=enumeration(search.models),
                 reference=view.result.reference or "",
                 columns=enumeration(search.columns, 12),
-                share=figures.percent(search.searched_share, 0),
+                share=formatting.percent(search.searched_share, 0),
                 number=str(search.candidates),
             )
         )
@@ -74,7 +74,7 @@ def _differences(view: View) -> list[Difference]:
 def _table(view: View) -> Table:
     _, rows = view._, []
     for each, cell in zip(view.result.slices, difference_cells(_differences(view)), strict=True):
-        number, p = view.number_of[each.model], Cell(figures.p_value(each.p_adjusted), each.p_adjusted)
+        number, p = view.number_of[each.model], Cell(formatting.p_value(each.p_adjusted), each.p_adjusted)
         rows.append(
             Row([text(each.text), text(each.model, number), Cell(f"{each.rows:,}", each.rows), cell, p], number)
         )

@@ -4,7 +4,7 @@ import heapq
 from bisect import bisect_left
 from collections import Counter
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import ConfusionCell
 from reporter.output.document import TableSet
 from reporter.output.tables.table import Cell, Column, Row, Table, text
@@ -39,7 +39,7 @@ def confusion_matrices(view: View) -> TableSet | None:
             Row(
                 [text(f"{head}\xa0{predicted}" if is_numbered(view) else predicted)]
                 + [
-                    Cell(figures.count(counts[predicted, actual]), shade=shades.get((predicted, actual), 0))
+                    Cell(formatting.count(counts[predicted, actual]), shade=shades.get((predicted, actual), 0))
                     for actual in classes
                 ]
             )
@@ -55,7 +55,7 @@ def confusion_matrices(view: View) -> TableSet | None:
 
 def matrices_across(view: View) -> int:
     """How many matrices fit side by side."""
-    widest = max(len(figures.count(cell.count)) for cell in view.result.confusion)
+    widest = max(len(formatting.count(cell.count)) for cell in view.result.confusion)
     longest = max(map(len, view.result.classes))
     needed = (len(view.result.classes) + 1) * max(widest + 2, min(longest, 14) + 1, 8)
     if len(view.result.models) == 4 and needed <= 58:
@@ -79,11 +79,13 @@ def commonest_confusions(view: View) -> Table | None:
         for cell in dict.fromkeys(shown):
             share, number = missed[cell.actual] / totals[cell.actual], view.number_of[model]
             of_class = _(
-                "{part} of {whole}", part=figures.count(missed[cell.actual]), whole=figures.count(totals[cell.actual])
+                "{part} of {whole}",
+                part=formatting.count(missed[cell.actual]),
+                whole=formatting.count(totals[cell.actual]),
             )
             counts = (
-                Cell(figures.count(cell.count), cell.count),
-                Cell(f"{of_class} ({figures.percent(share, 0)})", share),
+                Cell(formatting.count(cell.count), cell.count),
+                Cell(f"{of_class} ({formatting.percent(share, 0)})", share),
             )
             rows.append(Row([text(model, number), text(cell.actual), text(cell.predicted), *counts], number))
     caption = _(

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Difference
 from reporter.output.tables.table import Cell, Column, Row, Table, difference_cells, text
 from reporter.output.view import View
@@ -22,9 +22,9 @@ def differences(view: View) -> Table | None:
         tested = view.differences(key)
         for row, cell in zip(tested, difference_cells(tested), strict=True):
             number = view.number_of[row.model]
-            p_values = [Cell(figures.p_value(p), p) for p in (row.p_value, row.p_adjusted)]
-            gap = [replace(cell, under=""), Cell(cell.under or figures.MISSING, row.low)]
-            test = text(_(row.test) + "\xa0*" * bool(row.caution) if row.test else figures.MISSING)
+            p_values = [Cell(formatting.p_value(p), p) for p in (row.p_value, row.p_adjusted)]
+            gap = [replace(cell, under=""), Cell(cell.under or formatting.MISSING, row.low)]
+            test = text(_(row.test) + "\xa0*" * bool(row.caution) if row.test else formatting.MISSING)
             rows.append(
                 Row([text(view.name(key)), text(row.model, number), *gap, *p_values, test, _outcome(view, row)], number)
             )
@@ -56,7 +56,7 @@ def pairs(view: View) -> Table | None:
             if (row := found.get((model, other))) is None:
                 line.append(Cell(""))
             elif has_figures:
-                under = f"{SIGNS[row.outcome]} p {figures.p_value(row.p_adjusted)}".removeprefix("· ")
+                under = f"{SIGNS[row.outcome]} p {formatting.p_value(row.p_adjusted)}".removeprefix("· ")
                 line.append(replace(cells[model, other], under=under, tone=row.outcome))
             else:
                 line.append(Cell(SIGNS[row.outcome], row.difference, tone=row.outcome, kind="sign"))

@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 import numpy as np
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Band, Rule, Threshold
 from reporter.output.document import Explorer, Slider, TableSet
 from reporter.output.tables.table import Cell, Row, Table, numbers, text
@@ -23,9 +23,9 @@ def gains(view: View) -> Table:
     for model, deciles in view.by_model(view.result.gains).items():
         number, decimals = view.number_of[model], rate_decimals(view)
         lines = {
-            _("Positive rate"): [Cell(figures.percent(each.rate, decimals), each.rate) for each in deciles],
-            _("Captured"): [Cell(figures.percent(each.captured), each.captured) for each in deciles],
-            _("Lift"): [Cell(figures.number(each.lift, 2), each.lift) for each in deciles],
+            _("Positive rate"): [Cell(formatting.percent(each.rate, decimals), each.rate) for each in deciles],
+            _("Captured"): [Cell(formatting.percent(each.captured), each.captured) for each in deciles],
+            _("Lift"): [Cell(formatting.number(each.lift, 2), each.lift) for each in deciles],
         }
         for place, (name, cells) in enumerate(lines.items()):
             label = text("") if place else text(model, number)
@@ -41,11 +41,11 @@ def gains(view: View) -> Table:
 
 def _band_row(band: Band, decimals: int) -> Row:
     is_inside = (band.low or 0) <= band.predicted <= (band.high or 1)
-    start, end = (figures.number(round(score, decimals + 2), decimals + 2) for score in (band.start, band.end))
-    low, high = (figures.percent(rate and round(rate, decimals + 2), decimals) for rate in (band.low, band.high))
-    predicted, observed = (figures.percent(rate, decimals) for rate in (band.predicted, band.observed))
+    start, end = (formatting.number(round(score, decimals + 2), decimals + 2) for score in (band.start, band.end))
+    low, high = (formatting.percent(rate and round(rate, decimals + 2), decimals) for rate in (band.low, band.high))
+    predicted, observed = (formatting.percent(rate, decimals) for rate in (band.predicted, band.observed))
     rates = [Cell(predicted), Cell(observed, tone=None if is_inside else "notable"), Cell(f"{low.rstrip('%')}–{high}")]
-    return Row([text(f"{start}–{end}"), Cell(figures.count(band.count)), *rates])
+    return Row([text(f"{start}–{end}"), Cell(formatting.count(band.count)), *rates])
 
 
 def score_bands(view: View) -> TableSet:

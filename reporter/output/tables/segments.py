@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Backtest, Difference, Level, Segment
 from reporter.output.tables.differences import SIGNS
 from reporter.output.tables.measures import model_columns
@@ -91,7 +91,7 @@ def shifts(view: View, segment: Segment) -> Table:
     """Between samples. Over time, the chart shows them."""
     _, levels = view._, [] if segment.over_time else shown_levels(view, segment)
     rows = [
-        Row([text(view.level_name(level.name)), *(Cell(figures.number(psi, 3), psi) for psi in level.psi)])
+        Row([text(view.level_name(level.name)), *(Cell(formatting.number(psi, 3), psi) for psi in level.psi)])
         for level in levels
         if any(psi is not None for psi in level.psi)
     ]
@@ -104,22 +104,24 @@ def backtest(view: View, segment: Segment) -> Table:
     _, result, rows = view._, view.result, []
     tests = {(row.level, row.model): row for row in result.backtests if row.segment == segment.column}
     models = list(dict.fromkeys(model for _level, model in tests))
-    decimals = rate_decimals(view) if result.positive else figures.decimals_for([t.observed for t in tests.values()], 3)
+    decimals = (
+        rate_decimals(view) if result.positive else formatting.decimals_for([t.observed for t in tests.values()], 3)
+    )
 
     def written(value: float) -> str:
-        return figures.percent(value, decimals) if result.positive else figures.number(value, decimals)
+        return formatting.percent(value, decimals) if result.positive else formatting.number(value, decimals)
 
     def predicted(test: Backtest) -> Cell:
         if test.p_value is None:
             return Cell(written(test.predicted), test.predicted)
-        p = "<0.001" if test.p_value < 1e-3 else figures.number(test.p_value, 3)
+        p = "<0.001" if test.p_value < 1e-3 else formatting.number(test.p_value, 3)
         tone: Tone | None = "notable" if test.p_value < 1 - result.confidence else None
         return Cell(f"{written(test.predicted)} ({p})", test.predicted, tone=tone)
 
     tested = {level for level, _model in tests}
     for level in (each for each in shown_levels(view, segment) if each.name in tested):
         own = [tests[level.name, model] for model in models]
-        events = [Cell(figures.count(own[0].events), own[0].events)] if own[0].events is not None else []
+        events = [Cell(formatting.count(own[0].events), own[0].events)] if own[0].events is not None else []
         observed = [Cell(f"{level.rows:,}", level.rows), *events, Cell(written(own[0].observed), own[0].observed)]
         rows.append(Row([text(view.level_name(level.name)), *observed, *map(predicted, own)]))
     labels, caption = (
@@ -130,7 +132,7 @@ def backtest(view: View, segment: Segment) -> Table:
         labels = [segment.column, _("Rows"), _("Events"), _("Observed rate")]
         caption = _(
             "In brackets, the Jeffreys test's p-value against a rate above the predicted; bold under {alpha}.",
-            alpha=figures.plain(round(1 - result.confidence, 10)),
+            alpha=formatting.plain(round(1 - result.confidence, 10)),
         )
     columns = [*map(Column, labels), *model_columns(view, _("Mean prediction"), models)]
     return Table(_("Backtest by {column}", column=segment.column), columns, rows, caption, len(labels))

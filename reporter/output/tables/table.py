@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import Difference, Estimate, Outcome
 from reporter.metrics import Metric
 from reporter.output.charts.spec import PAGE
@@ -126,16 +126,14 @@ def text(words: str, model: int | None = None) -> Cell:
 
 
 def numbers(values: Sequence[float | None], digits: int = 4) -> list[Cell]:
-    decimals = figures.decimals_for(values, digits)
-    return [Cell(figures.number(value, decimals), value) for value in values]
+    decimals = formatting.decimals_for(values, digits)
+    return [Cell(formatting.number(value, decimals), value) for value in values]
 
 
 def span(low: float | None, high: float | None, decimals: int) -> str:
     if low is None or high is None:
         return ""
-    return (
-        f"[{figures.number(low, decimals)}{'; ' if max(-low, high) >= 1000 else ', '}{figures.number(high, decimals)}]"
-    )
+    return f"[{formatting.number(low, decimals)}{'; ' if max(-low, high) >= 1000 else ', '}{formatting.number(high, decimals)}]"
 
 
 def supported_decimals(intervals: Iterable[tuple[float | None, float | None]], most: int) -> int:
@@ -157,7 +155,7 @@ def estimate_cells(
     values = [row.value if row else None for row in rows]
     # One wild model must not take the decimals from the rest.
     sizes = sorted(abs(value) for value in values if value)
-    decimals = figures.decimals_for([statistics.median_low(sizes)] if sizes else extra)
+    decimals = formatting.decimals_for([statistics.median_low(sizes)] if sizes else extra)
     if metric.bounds[1] <= 2 and (metric.direction > 0 or not sizes or sizes[-1] > 1e-2):
         decimals = 4
     if not all_digits:
@@ -167,7 +165,7 @@ def estimate_cells(
     best = max(rivals) if len(set(rivals)) > 1 else None
     cells = [
         Cell(
-            figures.number(value, decimals),
+            formatting.number(value, decimals),
             value,
             span(row.low, row.high, decimals) if row and intervals else "",
             "best" if best is not None and merit == best else None,
@@ -176,15 +174,15 @@ def estimate_cells(
     ]
     slack = 1e-12 * max(sizes, default=0)  # a baseline's 0 may come with rounding
     return cells + [
-        Cell(figures.number(0 if value and abs(value) < slack else value, decimals), value) for value in extra
+        Cell(formatting.number(0 if value and abs(value) < slack else value, decimals), value) for value in extra
     ]
 
 
 def difference_cells(rows: Sequence[Difference | None]) -> list[Cell]:
-    decimals = figures.decimals_for([end for row in rows if row for end in (row.difference, row.low, row.high)], 3)
+    decimals = formatting.decimals_for([end for row in rows if row for end in (row.difference, row.low, row.high)], 3)
     decimals = supported_decimals([(row.low, row.high) for row in rows if row], decimals + 1)
     return [
-        Cell(figures.number(row.difference, decimals, sign=True), row.difference, span(row.low, row.high, decimals))
+        Cell(formatting.number(row.difference, decimals, sign=True), row.difference, span(row.low, row.high, decimals))
         if row
         else Cell("")
         for row in rows

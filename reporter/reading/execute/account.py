@@ -4,11 +4,11 @@ from collections import defaultdict
 
 from msgspec.structs import astuple, replace
 
-from reporter import figures
+from reporter import formatting
 from reporter.comparison import ColumnRole, Input, Notice
 from reporter.errors import InputError, quoted
 from reporter.options import Options
-from reporter.reading.execute.decode import Attrition, RowCounts
+from reporter.reading.execute.decode import Attrition, RowAccount
 from reporter.reading.plan import Assignment, Basis, Plan, Role
 from reporter.reading.sources import Source
 from reporter.wording import Phrase, enumeration, phrase, rows_phrase
@@ -17,7 +17,7 @@ MOST_LOST = 0.05
 MOST_IGNORED = 40  # names listed
 
 
-def _reasons(counts: RowCounts) -> list[Phrase]:
+def _reasons(counts: RowAccount) -> list[Phrase]:
     reasons = [
         (counts.filtered, phrase("{rows} that --where does not keep", rows=rows_phrase(counts.filtered))),
         (counts.unjudged, phrase("{rows} of samples that are not judged", rows=rows_phrase(counts.unjudged))),
@@ -49,7 +49,7 @@ def check_attrition(attrition: Attrition, plan: Plan, sources: list[Source], opt
         who = ", ".join(f"{quoted(p.model.name)} ({sources[p.source].table.name}) lacks {n:,}" for p, n in lacked[:5])
         ids = " Ids are matched as text, so 007 is not 7." * bool(plan.keys)
         message = (
-            f"{lacking:,} of {with_truth:,} rows ({figures.percent(lacking / with_truth)}) have no prediction from "
+            f"{lacking:,} of {with_truth:,} rows ({formatting.percent(lacking / with_truth)}) have no prediction from "
             f"some model: {who}.{ids}"
         )
         if lacking == with_truth:
@@ -101,7 +101,7 @@ def role_words(each: Assignment) -> Phrase:
     }[each.role]
 
 
-def account_of(plan: Plan, number: int, source: Source, counts: RowCounts) -> Input:
+def account_of(plan: Plan, number: int, source: Source, counts: RowAccount) -> Input:
     origin, counts = source.table.origin, replace(counts, filtered=counts.filtered + source.filtered)
     roles = defaultdict(list)
     for each in plan.assignments:

@@ -37,7 +37,7 @@ class SourceFacts(Struct, frozen=True):
     conditions: Sequence[Condition]
 
 
-class RowCounts(Struct, frozen=True):
+class RowAccount(Struct, frozen=True):
     used: int
     no_truth: int
     lacking: int  # some model has no prediction
@@ -48,8 +48,8 @@ class RowCounts(Struct, frozen=True):
 
 
 class Attrition(Struct, frozen=True):
-    rows: RowCounts
-    by_source: list[RowCounts]
+    rows: RowAccount
+    by_source: list[RowAccount]
     lacked_by_model: list[int]
     ids: dict[str, Column] | None  # of the rows that are kept, where they are to be listed
 
@@ -108,12 +108,12 @@ class Decoder(Struct, frozen=True):
         if self.timeline:
             rows.place_forecasts(batch, self.timeline, keep)
 
-        def counted(present: Array | None, filtered: int) -> RowCounts:
+        def counted(present: Array | None, filtered: int) -> RowAccount:
             every = np.ones(len(keep), bool) if present is None else present
             judged = every if is_judged is None else every & is_judged
             kept, whole, true, own = (int(np.count_nonzero(mask & judged)) for mask in (keep, usable, has_truth, every))
             unjudged, contested = int(np.count_nonzero(every)) - own, int(np.count_nonzero(is_contested & every))
-            return RowCounts(kept, own - true - contested, true - whole, whole - kept, filtered, unjudged, contested)
+            return RowAccount(kept, own - true - contested, true - whole, whole - kept, filtered, unjudged, contested)
 
         by_source = [counted(rows.present(source), count) for source, count in enumerate(filtered)]
         attrition = Attrition(counted(None, max(filtered)), by_source, lacked, rows.ids(keep))

@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 import numpy as np
 from msgspec.structs import replace
 
-from reporter import figures, limits
+from reporter import formatting, limits
 from reporter.errors import InputError
 from reporter.options import Options
 from reporter.reading import names
@@ -22,7 +22,7 @@ from reporter.reading.table.base import Table
 from reporter.reading.table.cells import Cells
 from reporter.reading.table.times import NUMBER, TimeFormat, time_format_of
 from reporter.summaries.batch import Array, Condition, Feature
-from reporter.summaries.tally import Tally
+from reporter.summaries.histogram import ScoreHistogram
 from reporter.wording import Phrase, phrase
 
 MOST_CATEGORIES, FEWEST_OF_A_CATEGORY = 24, 50
@@ -113,23 +113,23 @@ def _categories(own: Assignment, counts: Mapping[str, int]) -> Binning | None:
     return Binning(Feature(own.column, bins, tuple(conditions)), own, codes)
 
 
-def _spread(table: Table, column: str, written: TimeFormat) -> Tally:
-    return Tally.merged([table.total([column], partial(_thinned, column, written))], 4096)
+def _spread(table: Table, column: str, written: TimeFormat) -> ScoreHistogram:
+    return ScoreHistogram.merged([table.total([column], partial(_thinned, column, written))], 4096)
 
 
-def _thinned(column: str, written: TimeFormat, cells: Cells) -> Tally:
+def _thinned(column: str, written: TimeFormat, cells: Cells) -> ScoreHistogram:
     """A batch's percentiles with their weights, or its values if they are few."""
     values = written.read(cells[column])
     values = values[np.isfinite(values)]
     some = np.sort(values[:: len(values) // 5000 + 1])
     few = np.unique(some if len(np.unique(some)) > 200 else values)
     if len(few) <= 200:
-        return Tally(few, few, [np.bincount(np.searchsorted(few, values), minlength=len(few)).astype(float)])
+        return ScoreHistogram(few, few, [np.bincount(np.searchsorted(few, values), minlength=len(few)).astype(float)])
     marks = some[((np.arange(200) + 0.5) / 200 * len(some)).astype(int)]
-    return Tally(marks, marks, [np.full(200, len(values) / 200)])
+    return ScoreHistogram(marks, marks, [np.full(200, len(values) / 200)])
 
 
-def _edges(values: Tally, least_step: float) -> list[float]:
+def _edges(values: ScoreHistogram, least_step: float) -> list[float]:
     """Round numbers near the quantiles. Each is the first value of a bin."""
     rising: Array = values.score[::-1]
     shares = np.cumsum(values.weights[0][::-1]) / values.weights[0].sum()
@@ -146,7 +146,7 @@ def _edges(values: Tally, least_step: float) -> list[float]:
 
 def _ordered(own: Assignment, edges: list[float], written: TimeFormat | None) -> Binning:
     column, bins = own.column, len(edges) + 2
-    shown: Callable[[float], str] = figures.plain
+    shown: Callable[[float], str] = formatting.plain
     under, at_least = phrase("{column} is under {limit}"), phrase("{column} is {limit} or more")
     between = phrase("{column} is from {start} to under {limit}")
     if written:
@@ -175,7 +175,7 @@ def _day(seconds: float) -> str:
 def _few_numbers(own: Assignment, values: list[float]) -> Binning:
     """They may be codes, so each is also a category."""
     binning = _ordered(own, values[1:], None)
-    each_alone = [_is(own.column, figures.plain(value), at) for at, value in enumerate(values)]
+    each_alone = [_is(own.column, formatting.plain(value), at) for at, value in enumerate(values)]
     runs = [each for each in binning.feature.conditions[1:] if len(each.bins) > 1]
     conditions = (*each_alone, *runs, _missing(own.column, binning.feature.bins))
     return replace(binning, feature=replace(binning.feature, conditions=conditions))

@@ -16,7 +16,7 @@ from reporter.reading.sources import Source
 from reporter.reading.table import cells
 from reporter.reading.table.base import Table
 from reporter.reading.table.conditions import Among
-from reporter.summaries.batch import Resamples
+from reporter.summaries.batch import CrossValidation
 from reporter.wording import phrase
 
 MOST_FITS, FEWEST_ROWS_OF_A_FIT = 1_000, 5
@@ -38,7 +38,7 @@ def folds_and_runs(plan: Plan, sources: list[Source], options: Options) -> Plan:
     repeats = _repeats_by_id(plan, sources, options, table, _first_level(first_run, fold))
     cases = [sources[own.source].table.profile(own.column).total for own in plan.having(Role.COUNT)] or [table.rows]
     levels = _levels(plan, sources, parts, options) if cases[0] >= FEWEST_ROWS_OF_A_FIT * fits else ()
-    resamples = Resamples(
+    resamples = CrossValidation(
         fold=fold.column if fold else None,
         run=run.column if run else None,
         fits=fits,

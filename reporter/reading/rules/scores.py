@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
-from reporter import figures
+from reporter import formatting
 from reporter.errors import InputError, listed, quoted
 from reporter.options import Options, per_model, to_number
 from reporter.reading import names
@@ -216,7 +216,7 @@ def _with_cut(reading: Reading, threshold: float | None, plan: Plan) -> Reading:
     elif model.has_probabilities and not reading.label:  # a tie goes to the first class
         threshold, cut, sign = (0.5, math.nextafter(0.5, 1), ">") if plan.positive else (0.5, 0.5, "≥")
     if threshold is not None:
-        values = {"name": class_names[plan.positive], "sign": sign, "threshold": figures.plain(threshold)}
+        values = {"name": class_names[plan.positive], "sign": sign, "threshold": formatting.plain(threshold)}
         reading = replace(reading, threshold=(threshold, sign))
         rule = phrase("Predicts {name} where the score is {sign} {threshold}.", **values)
         if model.has_probabilities:

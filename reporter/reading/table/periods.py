@@ -5,7 +5,7 @@ from datetime import datetime
 
 import numpy as np
 
-from reporter import figures
+from reporter import formatting
 from reporter.reading.table.times import ISO, NUMBER, TimeFormat
 from reporter.summaries.batch import Array
 
@@ -21,7 +21,7 @@ def periods_of(steps: Array, written: TimeFormat, rows: int) -> tuple[list[str],
     if moments is None:
         period = np.arange(len(steps)) * (len(steps) if stay else RUNS_OF_NUMBERS) // len(steps)
         runs = np.split(steps, np.flatnonzero(np.diff(period)) + 1)
-        return ["–".join(dict.fromkeys(figures.plain(time) for time in run[[0, -1]])) for run in runs], period
+        return ["–".join(dict.fromkeys(formatting.plain(time) for time in run[[0, -1]])) for run in runs], period
     for unit in ("s", "m", "h", "D", "W", "M", "3M", "Y", "5Y", "50Y", "1000Y"):
         shift = TO_MONDAY * (unit == "W")
         starts, period = np.unique((moments + shift).astype(f"datetime64[{unit}]"), return_inverse=True)

@@ -13,7 +13,7 @@ from reporter.reading.table import cells
 from reporter.reading.table.base import Table
 from reporter.reading.table.cells import Cells, Column
 from reporter.summaries.batch import Array
-from reporter.summaries.tally import Tally
+from reporter.summaries.histogram import ScoreHistogram
 
 NUMBER, ISO = "number", "iso"
 _DAYS = [
@@ -111,15 +111,15 @@ def time_format_of(table: Table, column: str, time_format: str | None, must_be_s
     return fitting[0]
 
 
-def _distinct(name: str, clock: TimeFormat, most: int, columns: Cells) -> Tally:
+def _distinct(name: str, clock: TimeFormat, most: int, columns: Cells) -> ScoreHistogram:
     times = clock.read(columns[name])
     times = np.unique(times[np.isfinite(times)])[::-1]
-    return Tally.merged([Tally(times, times, [])], most)
+    return ScoreHistogram.merged([ScoreHistogram(times, times, [])], most)
 
 
-def steps_of(table: Table, column: str, clock: TimeFormat, most: int) -> Tally:
+def steps_of(table: Table, column: str, clock: TimeFormat, most: int) -> ScoreHistogram:
     """The distinct times, latest first. Past `most`, neighbouring times share a step."""
-    return Tally.merged([table.total([column], partial(_distinct, column, clock, most))], most)
+    return ScoreHistogram.merged([table.total([column], partial(_distinct, column, clock, most))], most)
 
 
 def any_time_format(table: Table, column: str) -> TimeFormat | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
-from reporter import figures
+from reporter import formatting
 from reporter.analysis.standings import Overall
 from reporter.comparison import Comparison, Estimate
 from reporter.inference.resampling import Resampling
@@ -12,7 +12,7 @@ from reporter.metrics import Metric
 from reporter.wording import Phrase, enumeration, phrase
 
 
-class Facts(Struct, frozen=True):
+class CheckContext(Struct, frozen=True):
     result: Comparison
     metrics: Mapping[str, Metric]
     overall: Overall
@@ -34,7 +34,7 @@ class Facts(Struct, frozen=True):
 
 
 def short(value: float | None) -> str:
-    return figures.number(value, figures.decimals_for([value], 3))
+    return formatting.number(value, formatting.decimals_for([value], 3))
 
 
 def with_values(rows: Sequence[Estimate]) -> str | Phrase:

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from reporter.summaries import tally
+from reporter.summaries import histogram
 from reporter.summaries.bins import edges_passed
-from reporter.summaries.tally import Tally, bit_key, sorted_pieces
+from reporter.summaries.histogram import ScoreHistogram, bit_key, sorted_pieces
 
 
 def awkward(seed):
@@ -15,7 +15,7 @@ def awkward(seed):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_pieces_are_sorted_exactly_and_split_no_tie(seed, monkeypatch):
-    monkeypatch.setattr(tally, "PIECE", 16)
+    monkeypatch.setattr(histogram, "PIECE", 16)
     score = awkward(seed)
     rows, pieces = zip(*sorted_pieces(score), strict=True)
     assert np.concatenate(pieces).tolist() == score[np.concatenate(rows)].tolist() == sorted(score, reverse=True)
@@ -32,5 +32,5 @@ def test_keys_keep_the_order_and_bins_agree_with_a_search(seed):
 
 
 def test_merging_empty_tallies_gives_an_empty_one():
-    empty = Tally(np.zeros(0), np.zeros(0), [np.zeros(0)])
-    assert len(Tally.merged([empty, empty])) == 0
+    empty = ScoreHistogram(np.zeros(0), np.zeros(0), [np.zeros(0)])
+    assert len(ScoreHistogram.merged([empty, empty])) == 0

@@ -23,7 +23,7 @@ def bit_key(score: Array) -> Array:
     return np.where(score < 0, -1 - key, key)
 
 
-class Tally(Struct, frozen=True):
+class ScoreHistogram(Struct, frozen=True):
     """A cell is one score, or after coarsening the scores from `score` up to `top`."""
 
     score: Array
@@ -35,8 +35,8 @@ class Tally(Struct, frozen=True):
         return len(self.score)
 
     @classmethod
-    def of_sorted(cls, score: Array, weights: list[Array]) -> tuple["Tally", Array | slice]:
-        """The tally of descending scores, and each row's cell."""
+    def of_sorted(cls, score: Array, weights: list[Array]) -> tuple["ScoreHistogram", Array | slice]:
+        """The histogram of descending scores, and each row's cell."""
         rows = cls(score, score, weights)
         is_new = _changes(score)
         if is_new.all():
@@ -44,18 +44,18 @@ class Tally(Struct, frozen=True):
         return rows.pooled(np.flatnonzero(is_new)), np.cumsum(is_new) - 1
 
     @classmethod
-    def joined(cls, parts: Sequence["Tally"]) -> "Tally":
+    def joined(cls, parts: Sequence["ScoreHistogram"]) -> "ScoreHistogram":
         weights = [np.concatenate(rows) for rows in zip(*(part.weights for part in parts), strict=True)]
         score, top = np.concatenate([part.score for part in parts]), np.concatenate([part.top for part in parts])
         return cls(score, top, weights, max(part.dropped_bits for part in parts))
 
-    def pooled(self, starts: Array) -> "Tally":
+    def pooled(self, starts: Array) -> "ScoreHistogram":
         """Runs of cells, from each start to the next, as single cells."""
         last = np.append(starts[1:], len(self)) - 1
         weights = [np.add.reduceat(row, starts) for row in self.weights]
-        return Tally(self.score[last], self.top[starts], weights, self.dropped_bits)
+        return ScoreHistogram(self.score[last], self.top[starts], weights, self.dropped_bits)
 
-    def pooled_between(self, kept: Array) -> "Tally":
+    def pooled_between(self, kept: Array) -> "ScoreHistogram":
         """The kept cells stay whole, so that a straight line across one is exact. The runs between them are pooled."""
         is_start = np.zeros(len(self) + 2, bool)
         is_start[np.concatenate([[0], kept, kept + 1])] = True
@@ -71,9 +71,9 @@ class Tally(Struct, frozen=True):
 
     @classmethod
     def merged(
-        cls, parts: Sequence["Tally"], most: int = MOST_CELLS, key_of: Callable[[Array], Array] = bit_key
-    ) -> "Tally":
-        """One tally of at most `most` cells.
+        cls, parts: Sequence["ScoreHistogram"], most: int = MOST_CELLS, key_of: Callable[[Array], Array] = bit_key
+    ) -> "ScoreHistogram":
+        """One histogram of at most `most` cells.
 
         It drops the fewest low bits of the scores' keys that make it fit, so the order of merging does not matter.
         """

@@ -3,7 +3,7 @@ import pytest
 from msgspec.structs import replace
 from sklearn.metrics import roc_auc_score
 
-from reporter.spark.ranking import CappedTally, ranked
+from reporter.spark.ranking import CappedHistogram, ranked
 from reporter.summaries.batch import Batch
 from reporter.summaries.merging import merge
 from reporter.summaries.ranking import ScoreColumn
@@ -14,11 +14,11 @@ MOST = 2_000
 def capped_ranking(actual, score, parts, outline=None):
     column = ScoreColumn(0, 0, 1, np.bincount(actual).astype(float), True)
     whole = Batch(actual, [[score]], [None], None, [], None, [], [None])
-    tallies = [replace(CappedTally.of(whole.pick(rows), column, outline), most=MOST) for rows in parts]
-    while len(tallies) > 1:
-        tallies = [merge(tallies[at : at + 2]) for at in range(0, len(tallies), 2)]
-    assert len(tallies[0].tally) <= MOST
-    return ranked(tallies[0].tally, column, 200)
+    histograms = [replace(CappedHistogram.of(whole.pick(rows), column, outline), most=MOST) for rows in parts]
+    while len(histograms) > 1:
+        histograms = [merge(histograms[at : at + 2]) for at in range(0, len(histograms), 2)]
+    assert len(histograms[0].histogram) <= MOST
+    return ranked(histograms[0].histogram, column, 200)
 
 
 @pytest.fixture

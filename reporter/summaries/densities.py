@@ -11,10 +11,10 @@ from reporter.summaries.bins import even_bin, round_up
 from reporter.summaries.merging import Extent
 
 CELLS = 48  # along each side of a density
-STRIPS = 4_096
+PREDICTION_BINS = 4_096
 
 
-class Strips(Struct, frozen=True):
+class PredictionBins(Struct, frozen=True):
     """Narrow bins of the predicted value. They widen beyond `unit` from 0, so that no outlier rules them."""
 
     predicted: Extent
@@ -30,16 +30,16 @@ class Strips(Struct, frozen=True):
 
     def of(self, values: Array) -> Array:
         low, high = self._ends()
-        return even_bin(self._squeezed(values), low, high, STRIPS)
+        return even_bin(self._squeezed(values), low, high, PREDICTION_BINS)
 
     def edges(self) -> Array:
         low, high = self._ends()
-        steps = np.linspace(low, high, STRIPS + 1)
+        steps = np.linspace(low, high, PREDICTION_BINS + 1)
         sizes = (np.abs(steps).astype(np.int64) + np.float64(self.unit).view(np.int64)).view(float) - self.unit
         return np.copysign(sizes, steps)
 
 
-class Frame(Struct, frozen=True):
+class PlotLimits(Struct, frozen=True):
     """The axes that all models share. Values beyond them are counted at the edge."""
 
     low: float
@@ -50,7 +50,7 @@ class Frame(Struct, frozen=True):
     error_unit: float | None = None  # wide enough that the usual errors keep their shape
 
     @classmethod
-    def of(cls, actual: Extent, predicted: Sequence[Extent], error_reach: float, as_points: bool) -> "Frame":
+    def of(cls, actual: Extent, predicted: Sequence[Extent], error_reach: float, as_points: bool) -> "PlotLimits":
         span, every = actual.high - actual.low or actual.magnitude or 1, Extent.merged([actual, *predicted])
         # One wild prediction must not squeeze all other rows into a corner.
         low, high = max(every.low, actual.low - span), min(every.high, actual.high + span)
@@ -62,7 +62,7 @@ class Frame(Struct, frozen=True):
     @classmethod
     def skewed(
         cls, values: Extent, largest_error: float, typical: float, usual_error: float, as_points: bool
-    ) -> "Frame":
+    ) -> "PlotLimits":
         """It takes in every value. Its ends are round numbers."""
         unit = 10.0 ** math.floor(math.log10(typical))
         low, high = (round_up(max(1.05 * size, 0.4 * unit)) for size in (-values.low, values.high))
@@ -87,28 +87,34 @@ def _cell(values: Array, low: float, high: float, unit: float | None) -> Array:
     return even_bin(values, low, high, CELLS)
 
 
-class Picture(Struct, frozen=True):
+class Densities(Struct, frozen=True):
     fit: Array  # weights by cell of the predicted and the actual value
     residuals: Array  # by cell of the error and the predicted value
     bias: Array  # per strip: Σ w p, Σ w e, Σ w², Σ w² e, Σ w² e²
     points: tuple[tuple[float, float], ...]  # actual and predicted
 
 
-def picture(
-    frame: Frame, batch: Batch, predicted: Array, error: Array, actual_cell: Array, strip: Array, strip_weight: Array
-) -> Picture:
+def densities_of(
+    frame: PlotLimits,
+    batch: Batch,
+    predicted: Array,
+    error: Array,
+    actual_cell: Array,
+    strip: Array,
+    strip_weight: Array,
+) -> Densities:
     def density(row: Array, column: Array) -> Array:
         return np.bincount(row * CELLS + column, batch.weight, CELLS * CELLS).reshape(CELLS, CELLS)
 
     def along(values: Array) -> Array:
-        return np.bincount(strip, batch.weighted(values), STRIPS)
+        return np.bincount(strip, batch.weighted(values), PREDICTION_BINS)
 
     def doubly(values: Array) -> Array:
-        return np.bincount(strip, batch.doubly_weighted(values), STRIPS)
+        return np.bincount(strip, batch.doubly_weighted(values), PREDICTION_BINS)
 
     predicted_cell, total = frame.cell(predicted), along(error)
     reweighted = (strip_weight, total) if batch.weight is None else (doubly(np.ones(len(batch))), doubly(error))
-    return Picture(
+    return Densities(
         density(predicted_cell, actual_cell),
         density(frame.error_cell(error), predicted_cell),
         np.array([along(predicted), total, *reweighted, doubly(error * error)]),

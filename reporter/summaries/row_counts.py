@@ -6,7 +6,7 @@ from msgspec import Struct
 from reporter.summaries.batch import Array, Batch, Setup
 
 
-class Census(Struct, frozen=True):
+class RowCounts(Struct, frozen=True):
     rows: int
     weight: float
     squared_weight: float
@@ -15,7 +15,7 @@ class Census(Struct, frozen=True):
     class_squared_weights: Array
 
     @classmethod
-    def of(cls, batch: Batch, setup: Setup) -> "Census":
+    def of(cls, batch: Batch, setup: Setup) -> "RowCounts":
         size, classes = len(batch) if batch.count is None else int(batch.count.sum()), len(setup.classes)
         rows = np.bincount(batch.actual, batch.count, classes).astype(int) if classes else np.zeros(0)
         if batch.weight is None:

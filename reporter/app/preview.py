@@ -5,7 +5,7 @@ import re
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from reporter.app.choices import Choices, Request
+from reporter.app.choices import Arguments, Choices
 from reporter.app.models import file_of, request_of
 from reporter.errors import InputError, quoted
 from reporter.metrics.declaration import METRICS, PARAMETERISED, metric_named
@@ -29,17 +29,17 @@ class Column(Struct, frozen=True):
     names_a_model: bool = False  # it is the first column of one
 
 
-class Sheet(Struct, frozen=True):
+class FilePreview(Struct, frozen=True):
     form: str
     rows: int
     columns: list[Column]
     is_split: bool  # into models, by its sheets or by a column
 
-    def joined(self, other: "Sheet") -> "Sheet":
+    def joined(self, other: "FilePreview") -> "FilePreview":
         """With another part of the same file."""
         known = {column.name for column in self.columns}
         columns = [*self.columns, *(column for column in other.columns if column.name not in known)]
-        return Sheet(
+        return FilePreview(
             self.form if self.form == other.form else self.form.partition(" (")[0],
             self.rows + other.rows,
             columns,
@@ -53,8 +53,8 @@ class Problem(Struct, frozen=True):
     column: str | None = None
 
 
-class Reading(Struct, frozen=True):
-    sheets: dict[str, Sheet] = field(default_factory=dict)  # by file
+class Preview(Struct, frozen=True):
+    sheets: dict[str, FilePreview] = field(default_factory=dict)  # by file
     problems: list[Problem] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     notices: list[Phrase] = field(default_factory=list)
@@ -65,7 +65,7 @@ class Reading(Struct, frozen=True):
     metrics: dict[str, Phrase] = field(default_factory=dict)
     segments: list[str] = field(default_factory=list)
 
-    def with_error(self, error: InputError) -> "Reading":
+    def with_error(self, error: InputError) -> "Preview":
         """An error names its place, and is shown there."""
         if error.questions:
             return replace(self, questions=error.questions)
@@ -80,7 +80,7 @@ class Reading(Struct, frozen=True):
         return replace(self, problems=[*self.problems, Problem(text, file, column)])
 
 
-def read(choices: Choices) -> Reading:
+def read(choices: Choices) -> Preview:
     """A file that cannot be opened is left out, so that the others can be shown."""
     try:
         return _planned(request_of(choices))
@@ -89,7 +89,7 @@ def read(choices: Choices) -> Reading:
         rest = tuple(file for file in choices.files if file not in [each.file for each in problems])
         if not problems or error.questions:
             return _unplanned(choices).with_error(error)
-        others = read(replace(choices, files=rest)) if rest else Reading()
+        others = read(replace(choices, files=rest)) if rest else Preview()
         return replace(others, problems=[*problems, *others.problems])
 
 
@@ -106,15 +106,15 @@ def _fault_of(file: str, choices: Choices) -> str | None:
     return None
 
 
-def _unplanned(choices: Choices) -> Reading:
+def _unplanned(choices: Choices) -> Preview:
     readable = [file for file in choices.files if not _fault_of(file, choices)]
-    return Reading({file: _sheet(_alone(file, choices)[:1], Plan(), 0) for file in readable})
+    return Preview({file: _sheet(_alone(file, choices)[:1], Plan(), 0) for file in readable})
 
 
-def _planned(request: Request) -> Reading:
+def _planned(request: Arguments) -> Preview:
     review = Review(request.files, None, request.options)
     plan, sources = review.plan()
-    sheets: dict[str, Sheet] = {}
+    sheets: dict[str, FilePreview] = {}
     for number, source in enumerate(sources):
         own = _sheet(sources, plan, number)
         sheets[file_of(source)] = sheets[file_of(source)].joined(own) if file_of(source) in sheets else own
@@ -123,7 +123,7 @@ def _planned(request: Request) -> Reading:
     segments = {
         c.name: None for sheet in sheets.values() for c in sheet.columns if c.is_few_levels and c.name not in taken
     }
-    return Reading(
+    return Preview(
         sheets,
         questions=list(plan.questions),
         notices=[*remarks.values(), *(notice.phrase for notice in plan.notices)],
@@ -136,7 +136,7 @@ def _planned(request: Request) -> Reading:
     )
 
 
-def _sheet(sources: list[Source], plan: Plan, number: int) -> Sheet:
+def _sheet(sources: list[Source], plan: Plan, number: int) -> FilePreview:
     source, columns, models = sources[number], [], set()
     head, assigned = source.table.head(), {a.column: a for a in reversed(plan.assignments) if a.source == number}
     for name in source.table.columns:
@@ -147,7 +147,7 @@ def _sheet(sources: list[Source], plan: Plan, number: int) -> Sheet:
             role = None if own.role == Role.UNUSED else role_words(replace(own, model="…") if source.part else own)
             column = replace(column, role=role, why=own.why, names_a_model=is_first)
         columns.append(column)
-    return Sheet(source.table.origin.form, source.table.rows + source.filtered, columns, bool(source.part))
+    return FilePreview(source.table.origin.form, source.table.rows + source.filtered, columns, bool(source.part))
 
 
 def _places(plan: Plan, sources: list[Source], model: str) -> frozenset[str]:
