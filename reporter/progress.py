@@ -34,7 +34,9 @@ def shown() -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    done, start, stages = threading.Event(), time.monotonic(), ["starting"]
+    done = threading.Event()
+    start = time.monotonic()
+    stages = ["starting"]
 
     def tick() -> None:
         if done.wait(QUIET_SECONDS):

@@ -51,7 +51,8 @@ def analyse(
     summaries = summarise(predictions.rows, setup, request, points=not options.no_points)
 
     stage(phrase("testing"))
-    whole, names = summaries[None], [model.name for model in setup.models]
+    whole = summaries[None]
+    names = [model.name for model in setup.models]
     if setup.task == "binary":
         request = request_of(options, setup, own, whole.row_counts.class_weights.min() / whole.row_counts.weight)
     elif isinstance(whole, NumberSummary) and whole.rankings:

@@ -20,7 +20,8 @@ def backtests(resampling: Resampling, segment: str, level: str) -> list[Backtest
         elif isinstance(summary, ClassSummary) and setup.task == "binary" and model.has_probabilities:
             cell = summary.rankings[number][0].coarse.pooled(np.array([0]))
             events, others, score_sum = (float(each[0]) for each in cell.weights)
-            observed, rows = events / (events + others), effective_rows(cell, number, setup.positive, resampling)[0]
+            observed = events / (events + others)
+            rows = effective_rows(cell, number, setup.positive, resampling)[0]
             predicted = float(np.clip(model.scaled(np.array(score_sum / (events + others))), 0, 1))
             p_value = float(betainc(observed * rows + 0.5, (1 - observed) * rows + 0.5, predicted))
             found.append(Backtest(model.name, segment, level, count(events), observed, predicted, p_value))

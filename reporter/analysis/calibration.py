@@ -57,7 +57,8 @@ def effective_rows(cells: ScoreHistogram, number: int, code: int, resampling: Re
     """The number of equal, independent rows that would give each cell's rate its variance."""
     row_counts, counts = resampling.summary.row_counts, resampling.summary.models[number].counts
     assert counts
-    share, others = row_counts.class_weights[code] / row_counts.weight, np.arange(len(row_counts.class_weights)) != code
+    share = row_counts.class_weights[code] / row_counts.weight
+    others = np.arange(len(row_counts.class_weights)) != code
     of_negative = row_counts.class_squared_weights[others].sum() / (row_counts.class_weights[others].sum() or 1)
     positive, negative = cells.weights[:2]
     row_weight = (negative * row_counts.row_weights[code] + positive * of_negative) / (positive + negative)

@@ -36,7 +36,8 @@ def changes(rows: Rows, setup: Setup, whole: Summary, reference: str | None, pri
     if reference is None or len(names) < 2:
         return Changes(None, [], [], [], [])
     loss = primary.tested if primary.tested.row_loss else METRICS["mse"]
-    change_job, share = ChangeJob(setup, names.index(reference), {}, None), 0.0
+    change_job = ChangeJob(setup, names.index(reference), {}, None)
+    share = 0.0
     levels: dict[Scope, tuple[str, str]] = {
         (number, code): (split.column, level)
         for number, split in enumerate(setup.segments)

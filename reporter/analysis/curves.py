@@ -56,7 +56,8 @@ def curves(summary: ClassSummary, setup: Setup) -> list[Curve]:
         places = np.unique(np.concatenate([along[corners], along[:-1][is_long[1:]], even[is_long[corners]]]))
         tp, fp = np.interp(places, along, tp), np.interp(places, along, fp)
         precision = tp[1:] / (tp[1:] + fp[1:])
-        precision, total = np.append(precision[0], precision), tp[-1] + fp[-1]
+        precision = np.append(precision[0], precision)
+        total = tp[-1] + fp[-1]
         model = setup.models[number]
         curve = Curve(
             model.name,
@@ -87,7 +88,8 @@ def gains(summary: ClassSummary, setup: Setup) -> list[Gain]:
         total, shares = tp[-1] + fp[-1], np.arange(11) / 10
         found = np.interp(shares * total, tp + fp, tp)
         for decile in range(1, 11):
-            rate, captured = (found[decile] - found[decile - 1]) / (total / 10), found[decile] / tp[-1]
+            rate = (found[decile] - found[decile - 1]) / (total / 10)
+            captured = found[decile] / tp[-1]
             rows.append(
                 Gain(setup.models[number].name, decile, float(rate), float(captured), float(captured / shares[decile]))
             )

@@ -22,7 +22,8 @@ def forecasting(rows: Rows, whole: Summary, reference: str | None, setup: Setup,
         return None
     names = [model.name for model in setup.models]
     by_series, by_step = rows.total({None: partial(error_sums, whole.series)})[None]
-    has_size, own = by_series.sums[0] > 0, names.index(reference or names[0])
+    has_size = by_series.sums[0] > 0
+    own = names.index(reference or names[0])
     errors = by_series.sums[1:, has_size]
     gaps = np.where(np.isclose(errors, errors[own], rtol=1e-9, atol=0), 0, errors - errors[own])
     records = [
@@ -54,7 +55,8 @@ def _differing_most(errors: Array, reference: int) -> Array:
 
 
 def _paths(rows: Rows, chosen: list[int], forecasts: Forecasts, models: list[str]) -> list[SeriesPath]:
-    found, paths = rows.total({None: partial(Paths.of, chosen)})[None].rows, []
+    found = rows.total({None: partial(Paths.of, chosen)})[None].rows
+    paths = []
     for series in chosen:
         _, moments, _, actual, *predicted = found[found[:, 0] == series][-MOST_TIMES:].T
         times = _written(forecasts.times[moments.astype(int)], forecasts.are_dates)

@@ -25,7 +25,8 @@ def _clusters(resampling: Resampling) -> list[Cluster]:
 
 def dependence(resampling: Resampling) -> Phrase:
     setup = resampling.setup
-    cluster, time = enumeration([quoted(each.column) for each in _clusters(resampling)] or [""]), quoted(setup.time)
+    cluster = enumeration([quoted(each.column) for each in _clusters(resampling)] or [""])
+    time = quoted(setup.time)
     words = phrase("Rows are taken to be independent.")
     if resampling.is_clustered and resampling.is_serial:
         words = phrase("Rows are clustered by {cluster} and form a time series in {time}.", cluster=cluster, time=time)

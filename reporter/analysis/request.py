@@ -39,7 +39,9 @@ class _Catalogue:
     """The metrics of this run, and what each model lacks for each."""
 
     def __init__(self, options: Options, setup: Setup, own: Sequence[Metric], features: Sequence[int | None]) -> None:
-        self._setup, self._costs, self._own = setup, options.costs(), {each.key: each for each in own}
+        self._setup = setup
+        self._costs = options.costs()
+        self._own = {each.key: each for each in own}
         self._features = dict(zip((model.name for model in setup.models), features, strict=True))
         self.metrics = {key: self.named(key) for key, each in METRICS.items() if not each.on_request}
         for level in sorted({level for model in setup.models for level in model.levels}):
@@ -79,7 +81,8 @@ def request_of(
     if wrong := [text for text in given.values() if not text.strip().isdecimal() or setup.task != "regression"]:
         raise InputError(f"--features {quoted(wrong[0])} must be a whole number of predictors, in a regression.")
     features = [int(text) if (text := given.get(name, given.get(None))) else None for name in names]
-    available, own_keys = _Catalogue(options, setup, own, features), [each.key for each in own]
+    available = _Catalogue(options, setup, own, features)
+    own_keys = [each.key for each in own]
     named = [available.add(key) for text in options.metric for key in ([text] if text in own_keys else text.split(","))]
     for metric in named:
         available.check(metric, names)
@@ -130,7 +133,8 @@ def _gate(
     rule: str, available: _Catalogue, names: Sequence[str], primary: Metric, champion: str | None, margin: float | None
 ) -> Gate:
     if parts := _AGAINST_CHAMPION.fullmatch(rule):
-        model, is_better = _model(parts["model"], names, "--require"), parts["aim"].lower() == "better"
+        model = _model(parts["model"], names, "--require")
+        is_better = parts["aim"].lower() == "better"
         if champion in (None, model):
             raise InputError(
                 f"--require {quoted(rule)} compares with the champion. Name another model with --champion."
@@ -144,7 +148,8 @@ def _gate(
             f'--require {quoted(rule)} is not of the form "MODEL:KEY>=X", such as "forest:auc>=0.8", '
             "nor MODEL:better or MODEL:not-worse."
         )
-    model, metric = _model(parts["model"], names, "--require"), available.add(parts["key"])
+    model = _model(parts["model"], names, "--require")
+    metric = available.add(parts["key"])
     available.check(metric, [model])
     limit = to_number(parts["limit"], "--require")
     return LimitGate(rule, model, metric.key, parts["end"] or "value", parts["sign"], limit)

@@ -14,7 +14,8 @@ from reporter.summaries.regression import NumberSummary
 
 def scatters(summary: NumberSummary, setup: Setup) -> list[Scatter]:
     frame, found = summary.frame, []
-    values, errors = (frame.low, frame.high), (-frame.error_reach, frame.error_reach)
+    values = (frame.low, frame.high)
+    errors = (-frame.error_reach, frame.error_reach)
     lightest = summary.row_counts.weight / summary.row_counts.rows
     heaviest = max(max(densities_of.fit.max(), densities_of.residuals.max()) for densities_of in summary.densities)
 

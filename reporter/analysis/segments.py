@@ -33,7 +33,8 @@ def segment_results(
     summaries: Mapping[Scope, Summary], whole: Resampling, pairwise_tests: PairwiseTests
 ) -> SegmentResults:
     setup = whole.setup
-    results, primary = SegmentResults([], [], [], [], []), pairwise_tests.request.primary
+    results = SegmentResults([], [], [], [], [])
+    primary = pairwise_tests.request.primary
     for number, split in enumerate(setup.segments):
         present = {name: summaries[number, at] for at, name in enumerate(split.levels) if (number, at) in summaries}
         first = next(iter(present.values()))
@@ -44,7 +45,8 @@ def segment_results(
         handicapped = set(banded) if primary.family == "ranks" else set()
         groups: dict[str, Resampling] = {}
         for name, summary in present.items():
-            resampling, too_small = _resampling(summary, split, whole), is_too_small(summary, setup)
+            resampling = _resampling(summary, split, whole)
+            too_small = is_too_small(summary, setup)
             results.backtests.extend(backtests(resampling, split.column, name))
             groups |= {name: resampling} if split.is_protected else {}
             results.metrics.extend(
@@ -108,9 +110,11 @@ def _shift(first: Summary, summary: Summary, model: int, setup: Setup) -> float 
         starts = equal_weight_starts(expected, 10)
         if len(starts) == 1:  # a constant: below it, it, and above it
             starts = np.unique([0, np.argmax(expected), min(np.argmax(expected) + 1, len(expected) - 1)])
-        expected, observed = np.add.reduceat(expected, starts), np.add.reduceat(observed, starts)
+        expected = np.add.reduceat(expected, starts)
+        observed = np.add.reduceat(observed, starts)
     occurs = expected + observed > 0
-    before, after = _shares(expected[occurs], first.row_counts.rows), _shares(observed[occurs], summary.row_counts.rows)
+    before = _shares(expected[occurs], first.row_counts.rows)
+    after = _shares(observed[occurs], summary.row_counts.rows)
     return float(((after - before) * np.log(after / before)).sum())
 
 

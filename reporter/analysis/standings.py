@@ -28,7 +28,8 @@ def estimates(
     setup, rows = resampling.setup, []
     for number, model in enumerate(setup.models):
         for each in measure(resampling, number, request.metrics[number], confidence, per_class=segment is None):
-            value, class_name = figure(each.value), None if each.code is None else setup.classes[each.code]
+            value = figure(each.value)
+            class_name = None if each.code is None else setup.classes[each.code]
             reason = None if value is not None else (each.metric.undefined or TOO_FEW).template
             low, high = figure(each.low), figure(each.high)
             rows.append(Estimate(model.name, each.metric.key, class_name, segment, level, value, low, high, reason))

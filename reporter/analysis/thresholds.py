@@ -46,7 +46,8 @@ def _cuts(model: Model, cells: ScoreHistogram, no_points: bool) -> Array:
     Any number in the gap between two cells cuts alike, so each is the one that is shortest to write.
     """
     low, high = round_range(cells.score[-1], cells.top[0])
-    above, below = model.as_given(np.append(high, cells.score)), model.as_given(np.append(cells.top, low))
+    above = model.as_given(np.append(high, cells.score))
+    below = model.as_given(np.append(cells.top, low))
     cuts = []
     for lower, upper in map(sorted, zip(below.tolist(), above.tolist(), strict=True)):
         between = round_between(lower, upper)
@@ -91,7 +92,8 @@ def fine_thresholds(summary: ClassSummary, setup: Setup) -> FineThresholds | Non
 
 
 def treat_all(summary: ClassSummary, setup: Setup, steps: Array = HUNDREDTHS) -> Figures:
-    positives, total = summary.row_counts.class_weights[setup.positive], summary.row_counts.weight
+    positives = summary.row_counts.class_weights[setup.positive]
+    total = summary.row_counts.weight
     return list(map(figure, _net_benefit(positives, total - positives, total, steps)))
 
 

@@ -28,7 +28,9 @@ def safe_name(name: str) -> str:
 
 class Draft:
     def __init__(self, folder: Path, workers: Workers) -> None:
-        self.folder, self.lock, self._workers = folder, threading.RLock(), workers
+        self.folder = folder
+        self.lock = threading.RLock()
+        self._workers = workers
         self.choices, self.reading = Choices(), preview.Preview()
         self.failure: InputError | None = None  # of the last try at a report
         self.made: list[reports.FinishedReport] = []
@@ -47,7 +49,8 @@ class Draft:
 
     def add(self, name: str, content: IO[bytes]) -> None:
         """It replaces a file of that name only if that could not be read. Two models' files often share a name."""
-        arrived, name = self._uploads.parent / uuid.uuid4().hex, safe_name(name)
+        arrived = self._uploads.parent / uuid.uuid4().hex
+        name = safe_name(name)
         with arrived.open("wb") as file:
             shutil.copyfileobj(content, file)
         unreadable = [each.file for each in self.reading.problems if each.file not in self.reading.sheets]

@@ -16,7 +16,8 @@ class Guard(Struct, frozen=True):
     token: str
 
     def __call__(self, environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
-        host, given = environ.get("HTTP_HOST"), shift_path_info(environ) or ""
+        host = environ.get("HTTP_HOST")
+        given = shift_path_info(environ) or ""
         # Another site can point a name of its own at this address, or post a form to it.
         is_own_host = host in [f"{name}:{environ['SERVER_PORT']}" for name in ("127.0.0.1", "localhost")]
         is_own_origin = environ.get("HTTP_ORIGIN") in (None, f"http://{host}")

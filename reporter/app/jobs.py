@@ -81,7 +81,9 @@ class Job:
         self.stage: Phrase = phrase("starting")
         self.outcome: Any = None
         self.done, self._start = threading.Event(), time.monotonic()
-        self._workers, self._worker, self._lock = workers, workers.take(), threading.Lock()
+        self._workers = workers
+        self._worker = workers.take()
+        self._lock = threading.Lock()
         threading.Thread(target=self._follow, args=[(folder, function, arguments)], daemon=True).start()
 
     @property

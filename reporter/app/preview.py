@@ -138,7 +138,8 @@ def _planned(request: Arguments) -> Preview:
 
 def _sheet(sources: list[Source], plan: Plan, number: int) -> FilePreview:
     source, columns, models = sources[number], [], set()
-    head, assigned = source.table.head(), {a.column: a for a in reversed(plan.assignments) if a.source == number}
+    head = source.table.head()
+    assigned = {a.column: a for a in reversed(plan.assignments) if a.source == number}
     for name in source.table.columns:
         column = _column(name, head[name])
         if own := assigned.get(name):

@@ -181,7 +181,9 @@ def report(key: str, number: str) -> ResponseReturnValue:
 @pages.post("/<key>/<number>/")
 def render(key: str, number: str) -> ResponseReturnValue:
     """Any button ends the download that is being made, and all but Cancel start another."""
-    draft, folder, suffix = _draft(key), _made(key, number).folder, request.form.get("do")
+    draft = _draft(key)
+    folder = _made(key, number).folder
+    suffix = request.form.get("do")
     with draft.lock:
         if job := draft.renders.pop(number, None):
             job.cancel()
@@ -193,7 +195,8 @@ def render(key: str, number: str) -> ResponseReturnValue:
 
 @pages.get("/<key>/<number>/report.<suffix>")
 def download(key: str, number: str, suffix: str) -> ResponseReturnValue:
-    folder, is_shown = _made(key, number).folder, suffix == "html" and "show" in request.args
+    folder = _made(key, number).folder
+    is_shown = suffix == "html" and "show" in request.args
     response = flask.send_from_directory(folder, f"report.{suffix}", as_attachment=not is_shown)
     response.headers["Content-Security-Policy"] = REPORT_POLICY if is_shown else POLICY
     return response

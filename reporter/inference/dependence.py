@@ -30,7 +30,8 @@ def _shows(way: str, summary: Summary, setup: Setup, metric: Metric, models: Seq
 
     It asks whether the groups differ more than their rows explain, and whether neighbouring times are alike.
     """
-    grouped, as_rows = Resampling(summary, setup, [way]), Resampling(summary, setup, [])
+    grouped = Resampling(summary, setup, [way])
+    as_rows = Resampling(summary, setup, [])
     if not grouped.ways or not models:
         return False
 
@@ -39,7 +40,8 @@ def _shows(way: str, summary: Summary, setup: Setup, metric: Metric, models: Seq
         biases = [resampling.overall(METRICS["mean_error"], model) for model in models if setup.task == "regression"]
         return np.column_stack([*(first - second for first, second in combinations(own, 2)), *own, *biases])
 
-    left_out, within = grouped.by_way(figures(grouped))[way], as_rows.spread(figures(as_rows))
+    left_out = grouped.by_way(figures(grouped))[way]
+    within = as_rows.spread(figures(as_rows))
     if (count := len(left_out)) < 2:
         return False
     across = variance.serial(left_out) if way == "time" else variance.independent(left_out)

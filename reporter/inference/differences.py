@@ -49,7 +49,9 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def adjust(family: Sequence[TestOutcome], metric: Metric, confidence: float, margin: float | None) -> list[Difference]:
-    alpha, rows, widest = 1 - confidence, [each.row for each in family], metric.bounds[1] - metric.bounds[0]
+    alpha = 1 - confidence
+    rows = [each.row for each in family]
+    widest = metric.bounds[1] - metric.bounds[0]
     tests = {place: (each.test, each.deciding) for place, each in enumerate(family) if each.test and each.deciding}
 
     def interval(test: Test, alpha: float) -> tuple[float, float]:

@@ -57,7 +57,8 @@ class McNemar(Struct, frozen=True):
         The ends combine each factor's exact interval, by recovering variances from them (MOVER).
         """
         disagree = self.wins + self.losses
-        share, shares = disagree / self.rows, _clopper_pearson(disagree, self.rows, alpha)
+        share = disagree / self.rows
+        shares = _clopper_pearson(disagree, self.rows, alpha)
         ends = []
         for side, won in zip((-1, 1), _clopper_pearson(self.wins, disagree, alpha), strict=True):
             lean = 2 * won - 1

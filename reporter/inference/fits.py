@@ -16,7 +16,9 @@ ALL_ROWS = 0.9  # from this share of the records in each fit, the fits differ by
 class FoldResults:
     def __init__(self, summaries: Mapping[Scope, Summary], setup: Setup) -> None:
         assert setup.resamples
-        self.setup, self.design, last = setup, setup.resamples, len(setup.splits) - 1
+        self.setup = setup
+        self.design = setup.resamples
+        last = len(setup.splits) - 1
         own = {s[1]: each for s, each in summaries.items() if s and s[0] == last and self.design.has_split}
         self.names = [setup.splits[last].levels[code] for code in sorted(own)]
         self._summaries = [own[code] for code in sorted(own)]

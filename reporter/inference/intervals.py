@@ -33,8 +33,11 @@ def wilson(share: Array, rows: Array, quantile: Array | float) -> Array:
 
 def jeffreys(share: Array, rows: Array, confidence: float) -> tuple[Array, Array]:
     """The equal-tailed interval of Beta(x + ½, n − x + ½), widened to hold x/n (Brown, Cai and DasGupta 2001)."""
-    events, others, tail = share * rows + 0.5, (1 - share) * rows + 0.5, (1 - confidence) / 2
-    low, high = betaincinv(events, others, tail), betaincinv(events, others, 1 - tail)
+    events = share * rows + 0.5
+    others = (1 - share) * rows + 0.5
+    tail = (1 - confidence) / 2
+    low = betaincinv(events, others, tail)
+    high = betaincinv(events, others, 1 - tail)
     return np.minimum(low, share), np.maximum(high, share)
 
 
@@ -60,7 +63,8 @@ def _intervals(
     resampling: Resampling, names: list[tuple[Metric, int | None]], values: Array, share_of: Array, confidence: float
 ) -> Array:
     """Rows of the values, their lower and their upper ends."""
-    row_counts, upper_tail = resampling.summary.row_counts, (1 + confidence) / 2
+    row_counts = resampling.summary.row_counts
+    upper_tail = (1 + confidence) / 2
     floor, ceiling = np.array([metric.bounds_in(resampling.setup.task) for metric, _ in names]).T
     value, width = np.clip(values[0], floor, ceiling), ceiling - floor
     spread = resampling.spread(values)
@@ -101,7 +105,8 @@ def _t_interval(value: Array, half_width: Array, floor: Array, ceiling: Array) -
     On the log of the distance from the bound, where there is one.
     """
     bound = np.where(np.isfinite(floor), floor, ceiling)
-    half_width, distance = np.array([-half_width, half_width]), value - bound
+    half_width = np.array([-half_width, half_width])
+    distance = value - bound
     return np.where(
         np.isfinite(bound) & (distance != 0), bound + distance * np.exp(half_width / distance), value + half_width
     )

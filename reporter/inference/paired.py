@@ -55,7 +55,9 @@ def _gaps(resampling: Resampling, metric: Metric, pairs: Sequence[Pair]) -> Arra
 
 def _across_fits(resampling: Resampling, metric: Metric, test: Test, pair: Pair) -> Test:
     """A level of a segment has no figures per fit, so its test is widened as much as that of all rows."""
-    fits, whole, name = resampling.fits, resampling.whole, phrase("corrected resampled t")
+    fits = resampling.fits
+    whole = resampling.whole
+    name = phrase("corrected resampled t")
     assert fits and isinstance(test, TTest)
     if whole is None:
         variance, df = fits.variance(metric, pair, (test.standard_error**2, test.df))
@@ -99,7 +101,8 @@ def _one_row(resampling: Resampling, metric: Metric, model: int) -> float:
     both = map_arrays(lambda sums: np.tile(sums[:size].sum(axis=0), (2, 1)), resampling.summary.models[model].counts)
     rare = np.argmin(np.where(row_counts.class_weights > 0, row_counts.class_weights, np.inf))
     other = np.argmax(np.where(np.arange(len(row_counts.class_weights)) == rare, -1, both.predicted[0]))
-    right, wrong = both.tp[0, rare], both.actual[0, rare] - both.tp[0, rare]
+    right = both.tp[0, rare]
+    wrong = both.actual[0, rare] - both.tp[0, rare]
     step = min(row_counts.row_weights[rare], max(right, wrong)) * (1 if wrong > right else -1)
     both.tp[1, rare] += step
     both.predicted[1, [rare, other]] += step, -step
@@ -114,13 +117,12 @@ def _squares(losses: RowLosses, pair: Pair) -> tuple[float, float]:
 
 
 def _mcnemar(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
-    row_counts, losses = resampling.summary.row_counts, resampling.summary.row_losses[metric.key]
+    row_counts = resampling.summary.row_counts
+    losses = resampling.summary.row_losses[metric.key]
     tests: list[Test] = []
     for pair, gap in zip(pairs, gaps[0], strict=True):
-        disagree, lead = (
-            round(_squares(losses, pair)[0] * row_counts.rows / row_counts.squared_weight),
-            round(gap * row_counts.rows),
-        )
+        disagree = round(_squares(losses, pair)[0] * row_counts.rows / row_counts.squared_weight)
+        lead = round(gap * row_counts.rows)
         tests.append(McNemar(name, (disagree + lead) // 2, (disagree - lead) // 2, row_counts.rows))
     return tests
 
@@ -130,7 +132,8 @@ def _delong(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequenc
 
     The rows' values are centred already, and carry DeLong's divisors.
     """
-    row_counts, losses = resampling.summary.row_counts, resampling.summary.row_losses[metric.key]
+    row_counts = resampling.summary.row_counts
+    losses = resampling.summary.row_losses[metric.key]
     df = np.inf if resampling.is_plain else min(max(row_counts.effective_rows - 1, 1), row_counts.rarest_class_rows - 1)
     errors = [np.sqrt(np.maximum(*_squares(losses, pair))) / row_counts.weight for pair in pairs]
     return [TTest(name, gap, error, df) for gap, error in zip(gaps[0], errors, strict=True)]
@@ -138,7 +141,8 @@ def _delong(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequenc
 
 def _paired_t(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequence[Pair], gaps: Array) -> list[Test]:
     """SE² = n/(n − 1) × Σ w² (d − mean)² / (Σ w)², on Kish's effective n − 1 degrees of freedom."""
-    row_counts, losses = resampling.summary.row_counts, resampling.summary.row_losses[metric.key]
+    row_counts = resampling.summary.row_counts
+    losses = resampling.summary.row_losses[metric.key]
     tests: list[Test] = []
     for (a, b), gap in zip(pairs, gaps[0], strict=True):
         squares, least = _squares(losses, (a, b))
@@ -172,7 +176,8 @@ def _jackknife(name: Phrase, resampling: Resampling, metric: Metric, pairs: Sequ
 
 def at_horizon(resampling: Resampling, metric: Metric, pair: Pair) -> tuple[float, int] | None:
     """The variance and its degrees of freedom where --horizon applies. Its truncated sum can be negative."""
-    losses, horizon = resampling.summary.row_losses.get(metric.tested_as or ""), resampling.setup.horizon
+    losses = resampling.summary.row_losses.get(metric.tested_as or "")
+    horizon = resampling.setup.horizon
     if not (horizon and losses and losses.by_step) or resampling.design != "series" or metric.family == "ranks":
         return None
     weight, first, second = losses.by_step.sums[[0, 1 + pair[0], 1 + pair[1]]]

@@ -146,7 +146,8 @@ class Resampling:
     def _draws(self) -> Array:
         """How often each resample holds each group. The first row is the data itself."""
         groups = len(next(iter(self.groups.values())))
-        random, counts = np.random.default_rng(SEED), np.ones((1 + BOOTSTRAP_RESAMPLES, groups))
+        random = np.random.default_rng(SEED)
+        counts = np.ones((1 + BOOTSTRAP_RESAMPLES, groups))
         for block in np.split(counts[1:], BOOTSTRAP_RESAMPLES // 50):  # few at a time stay in the processor's cache
             drawn = random.integers(0, groups, block.shape) + groups * np.arange(len(block))[:, None]
             block[:] = np.bincount(drawn.ravel(), minlength=block.size).reshape(block.shape)

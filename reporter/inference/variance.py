@@ -80,7 +80,8 @@ def combined(parts: Sequence[VarianceEstimate], by_row: VarianceEstimate) -> Var
 
     No way makes the figure surer than independent rows would, though few clusters or times can seem to by chance.
     """
-    variances, dfs = np.array([each.variance for each in parts]), np.array([each.df for each in parts])
+    variances = np.array([each.variance for each in parts])
+    dfs = np.array([each.df for each in parts])
     variance = variances.sum(axis=0) - (len(parts) - 1) * by_row.variance
     variance = np.maximum(variance, np.maximum(variances.max(axis=0), by_row.variance))
     with np.errstate(all="ignore"):

@@ -124,7 +124,8 @@ def _ends(e: Evidence, row: Difference) -> tuple[float | None, float | None]:
 
 
 def _lead(e: Evidence, row: Difference) -> Phrase:
-    lead, ends = e.metric.direction * (row.difference or 0) + 0.0, _ends(e, row)
+    lead = e.metric.direction * (row.difference or 0) + 0.0
+    ends = _ends(e, row)
     if None in ends:
         return phrase("{value}", value=e.figure(lead))
     low, high = sorted(e.metric.direction * (end or 0) + 0.0 for end in ends)
@@ -167,7 +168,8 @@ def _among_all(e: Evidence, subject: Subject, rivals: list[Difference]) -> Phras
     undecided, equivalent, beaten = (
         [row for row in rivals if row.outcome == outcome] for outcome in ("undecided", "equivalent", "better")
     )
-    main, lead = rivals[0], phrase("It leads {next} by {lead}.", **subject)
+    main = rivals[0]
+    lead = phrase("It leads {next} by {lead}.", **subject)
     if undecided:
         subject["others"] = _names(undecided)
         first = phrase("{leader} leads on {metric}, but cannot be told apart from {others}.", **subject)

@@ -120,7 +120,8 @@ def f1_weighted(c: Counts) -> Array:
     needs="multiclass",
 )
 def f1_of_macro(c: Counts) -> Array:
-    mean_precision, mean_recall = macro_precision(c), balanced_accuracy(c)
+    mean_precision = macro_precision(c)
+    mean_recall = balanced_accuracy(c)
     return np.nan_to_num(2 * mean_precision * mean_recall / (mean_precision + mean_recall))
 
 

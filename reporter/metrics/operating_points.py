@@ -54,9 +54,11 @@ def _recall_influence(fpr: float, c: CumulativeCounts) -> tuple[Array, Array]:
     """
     from scipy.special import ndtri
 
-    above, odds = _within(fpr * c.negatives, c.fp, c.negative), fpr / (1 - fpr) * np.array([1 / 3, 1, 3])
+    above = _within(fpr * c.negatives, c.fp, c.negative)
+    odds = fpr / (1 - fpr) * np.array([1 / 3, 1, 3])
     recalls = _recall_on_curve(c, odds / (1 + odds))
-    x, y = ndtri(odds / (1 + odds)), ndtri(recalls.clip(1e-3 * fpr, 1 - 1e-3))
+    x = ndtri(odds / (1 + odds))
+    y = ndtri(recalls.clip(1e-3 * fpr, 1 - 1e-3))
     slope = (y[2] - y[0]) / (x[2] - x[0]) * np.exp((x[1] ** 2 - y[1] ** 2) / 2)
     return above - recalls[1], slope * (fpr - above)
 
@@ -108,7 +110,8 @@ def _mcclish_slope(fpr: float) -> float:
 def _area_to(fpr: float, c: CumulativeCounts) -> float:
     """These cells' part of McClish's (1989) ½ (1 + (A − F²/2) / (F − F²/2)), with A the ROC area up to FPR F."""
     inside = _within(fpr * c.negatives, c.fp, c.negative)
-    width, recall = c.negative * inside / c.negatives, (c.tp - c.positive * (1 - inside / 2)) / c.positives
+    width = c.negative * inside / c.negatives
+    recall = (c.tp - c.positive * (1 - inside / 2)) / c.positives
     return float((width * (_mcclish_slope(fpr) * (recall - fpr / 2) + 0.5 / fpr)).sum())
 
 

@@ -60,10 +60,8 @@ class Theme(Struct, frozen=True):
         return [*corners, corners[0]]
 
     def shade(self, shade: int, model: int | None = None) -> str:
-        colour, strength = (
-            bytes.fromhex((COLOURS[0] if model is None else self.colour(model))[1:]),
-            STRENGTHS[shade - 1],
-        )
+        colour = bytes.fromhex((COLOURS[0] if model is None else self.colour(model))[1:])
+        strength = STRENGTHS[shade - 1]
         parts = [255 - strength * (255 - part) if strength <= 1 else part * (2 - strength) for part in colour]
         return "#" + bytes(map(round, parts)).hex()
 
@@ -105,7 +103,8 @@ def read_theme(folder: str | None) -> Theme:
         ) from None
     if unknown := sorted(settings.keys() - {"accent", "colours"}):
         raise InputError(f"{path / 'theme.toml'} sets {listed(unknown)}. It takes accent and colours.")
-    accent, colours = settings.get("accent", Theme.accent), settings.get("colours") or COLOURS
+    accent = settings.get("accent", Theme.accent)
+    colours = settings.get("colours") or COLOURS
     colours = tuple(colours) if isinstance(colours, list | tuple) else (colours,)
     for colour in (accent, *colours):
         if not re.fullmatch("#[0-9a-fA-F]{6}", str(colour)):

@@ -69,7 +69,8 @@ class View:
         self.keys = list(dict.fromkeys(row.metric for row in result.metrics if row.segment is None))
         self.primary = result.verdict.metric
         shown = MOST_FINDINGS if self.shows("input") else len(result.findings)
-        self.findings, self.further_findings = result.findings[:shown], result.findings[shown:]
+        self.findings = result.findings[:shown]
+        self.further_findings = result.findings[shown:]
         self.level = formatting.level(result.confidence)
         self.with_probabilities = [rule.model for rule in result.rules if rule.scores == "probabilities"]
 

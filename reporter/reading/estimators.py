@@ -14,7 +14,9 @@ def predictions_of(items: list[Item], X: Any, actual: Any) -> tuple[list[Item], 
     estimators = [data for _, data in items if is_estimator(data)]
     if estimators and X is None:
         raise InputError(f"{_kind(estimators[0])} is a model. Give the rows that it is to predict, with X=.")
-    found, uses, seen = [], Counter(map(_kind, estimators)), Counter[str]()
+    found = []
+    uses = Counter(map(_kind, estimators))
+    seen = Counter[str]()
     for name, data in items:
         if is_estimator(data):
             seen[kind := _kind(data)] += 1
@@ -50,7 +52,8 @@ def _inputs(estimator: Any, X: Any, actual: Any) -> Any:
 def _predicted(name: str, estimator: Any, X: Any) -> Any:
     import pandas
 
-    classes, index = getattr(estimator, "classes_", None), X.index if hasattr(X, "iloc") else None
+    classes = getattr(estimator, "classes_", None)
+    index = X.index if hasattr(X, "iloc") else None
     try:
         labels = np.squeeze(np.asarray(estimator.predict(X)))
         if classes is None:

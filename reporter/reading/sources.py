@@ -123,10 +123,12 @@ def open_sources(
 ) -> list[Source]:
     """The truth comes first. `arrays` are options, such as `weight`, that were given as arrays."""
     hints, sources = hints_of(options), []
-    given, items = items, [each for item in items for each in _in_folder(item, truth, hints)]
+    given = items
+    items = [each for item in items for each in _in_folder(item, truth, hints)]
     in_folders = [each for each in items if not any(each is item for item in given)]
     if truth is None and len(found := [each for each in in_folders if names.is_actual(_path_of(each[1])[-1])]) == 1:
-        truth, items = found[0][1], [each for each in items if each is not found[0]]
+        truth = found[0][1]
+        items = [each for each in items if each is not found[0]]
     if not items:
         raise InputError("There is nothing to compare. Name at least one file of predictions.")
     check_model_count(len(items))

@@ -29,7 +29,8 @@ class Outline(Struct, frozen=True):
 
     def key(self, score: Array) -> Array:
         """Integers in the order of the scores. Each cell starts afresh, and spreads as wide as it is heavy."""
-        cells, width = self._cells(score), self.histogram.top - self.histogram.score
+        cells = self._cells(score)
+        width = self.histogram.top - self.histogram.score
         along = (score - self.histogram.score[cells]) / np.where(width > 0, width, 1)[cells]
         return (-cells << 44) + (along * _balanced(self.histogram, self.column)[cells] * 2.0**42).astype(np.int64)
 

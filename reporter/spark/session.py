@@ -81,10 +81,12 @@ def _table(origin: Origin, frame: DataFrame, hints: Hints) -> SparkTable:
 
 def _read_path(session: SparkSession, path: str, hints: Hints) -> SparkTable:
     refuse_delta_table(path)
-    name, files = PurePosixPath(path).name, session.read.text(path).inputFiles()
+    name = PurePosixPath(path).name
+    files = session.read.text(path).inputFiles()
     if not files or not all(re.search(r"\.(csv|tsv|txt)(\.\w+)?$", file, re.I) for file in files):
         return _table(Origin(name, "Parquet, on Spark"), session.read.parquet(path), hints)
-    origin, encoding = Origin(name, "CSV, on Spark"), hints.encoding or "UTF-8"
+    origin = Origin(name, "CSV, on Spark")
+    encoding = hints.encoding or "UTF-8"
     lines = session.read.csv(min(files), "line string", sep="\0", quote="", encoding=encoding).limit(HEAD_ROWS)
     head = "".join(f"{row.line}\n" for row in lines.collect())
     if "\ufffd" in head:

@@ -48,7 +48,8 @@ def summarise(frame: DataFrame, partitions: int, work: Work, finish: Finish | No
     """`partitions` only sets the tree's depth. `finish` runs on an executor, on each key's whole summary."""
     frame = frame.mapInArrow(lambda batches: _leaf(batches, work), SCHEMA)
     while partitions > FAN_IN:
-        frame, partitions = _merged(frame, ["key", "branch"], None), -(-partitions // FAN_IN)
+        frame = _merged(frame, ["key", "branch"], None)
+        partitions = -(-partitions // FAN_IN)
     is_small = partitions <= FEW_PARTITIONS and not finish  # then another stage would cost more than it spares
     roots = (frame if is_small else _merged(frame, ["key"], finish)).collect()
     log.debug("%d bytes reached the driver", sum(len(row.summary) for row in roots))

@@ -186,7 +186,9 @@ class Batch(Struct):
         return values if self.count is None else values.repeat(self.count)
 
     def predicted_class(self, setup: Setup, number: int) -> Array:
-        model, labels, scores = setup.models[number], self.labels[number], self.scores[number]
+        model = setup.models[number]
+        labels = self.labels[number]
+        scores = self.scores[number]
         if labels is not None:
             return labels
         if model.cut is not None:

@@ -50,7 +50,9 @@ def _terms(probability: Array, outcome: Array, fit: CalibrationFit, weight: Arra
     with np.errstate(over="ignore"):
         fitted = 1 / (1 + np.exp(-fit.line[0] - fit.line[1] * logit))
         shifted = 1 / (1 + np.exp(-fit.shift) * against)
-    residual, spread, shifted_spread = outcome - fitted, fitted - fitted * fitted, shifted - shifted * shifted
+    residual = outcome - fitted
+    spread = fitted - fitted * fitted
+    shifted_spread = shifted - shifted * shifted
     if weight is not None:
         spread, shifted_spread = spread * weight, shifted_spread * weight
     moment = spread * logit
@@ -61,11 +63,13 @@ def _terms(probability: Array, outcome: Array, fit: CalibrationFit, weight: Arra
 def first_fit(ranking: Ranking, model: Model) -> CalibrationFit:
     """The fit to the coarse histogram, which is close enough that one pass over the rows usually finishes it."""
     positive, negative, score_sum = ranking.coarse.weights
-    score, top = model.scaled(ranking.coarse.score), model.scaled(ranking.coarse.top)
+    score = model.scaled(ranking.coarse.score)
+    top = model.scaled(ranking.coarse.top)
     if not (positive.any() and negative.any()) or positive[top <= 0].any() or negative[score >= 1].any():
         return CalibrationFit(np.full(2, np.nan), np.nan)
     weight = positive + negative
-    probability, outcome = model.scaled(score_sum / weight), positive / weight
+    probability = model.scaled(score_sum / weight)
+    outcome = positive / weight
     ones, zeros = (Extent(score[each > 0].min(), top[each > 0].max()) for each in (positive, negative))
     classes_overlap = ones.low < zeros.high and zeros.low < ones.high  # else the slope is infinite
     odds = np.log(positive.sum() / negative.sum())

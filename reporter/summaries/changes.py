@@ -41,7 +41,8 @@ class ChangeJob(Struct, frozen=True):
 
     def flips(self, batch: Batch) -> dict[int, Array]:
         """Per challenger, each row's kind. In a regression, a row that stays as far off counts as both wrong."""
-        models, others = self.setup.models, [n for n in range(len(self.setup.models)) if n != self.reference]
+        models = self.setup.models
+        others = [n for n in range(len(self.setup.models)) if n != self.reference]
         if self.setup.task == "regression":
             old = np.abs(batch.actual - batch.scores[self.reference][0])
             errors = ((model, np.abs(batch.actual - batch.scores[model][0])) for model in others)
@@ -69,7 +70,8 @@ class ChangeJob(Struct, frozen=True):
         sums = {}
         for model, moves in self.swaps(batch).items():
             rows = np.flatnonzero(moves)
-            moved, is_positive = batch.weighted(moves)[rows], batch.actual[rows] == self.setup.positive
+            moved = batch.weighted(moves)[rows]
+            is_positive = batch.actual[rows] == self.setup.positive
             weights = [moved.clip(0).sum(), moved[is_positive].clip(0).sum(), (-moved[is_positive]).clip(0).sum()]
             ranks = np.bincount(cells[model] * RANK_CELLS + cells[self.reference], batch.weight, RANK_CELLS**2)
             sums[model] = SwapSums(np.array(weights), ranks.reshape(RANK_CELLS, -1))
@@ -79,7 +81,8 @@ class ChangeJob(Struct, frozen=True):
     def _loss_sums(self, batch: Batch) -> dict[int, SparseSums]:
         if self.loss is None:
             return {}
-        old, sums = self.loss(batch.actual, batch.scores[self.reference][0]), {}
+        old = self.loss(batch.actual, batch.scores[self.reference][0])
+        sums = {}
         for model, (predicted,) in enumerate(batch.scores):
             if model != self.reference:
                 change = batch.weighted(self.loss(batch.actual, predicted) - old)

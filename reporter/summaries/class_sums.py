@@ -92,14 +92,17 @@ class _SharedSums:
         self.row_losses: dict[str, dict[int, Array]] = defaultdict(dict)
 
     def labels(self, number: int) -> LabelTotals:
-        classes, predicted = len(self.setup.classes), self.batch.predicted_class(self.setup, number)
+        classes = len(self.setup.classes)
+        predicted = self.batch.predicted_class(self.setup, number)
         is_right = self.row_losses["accuracy"][number] = predicted == self.batch.actual
         counts = self.groups.count(2 * predicted.astype(np.intp) + is_right, 2 * classes)
         confusion = SparseSums.of(self.actual * classes + predicted, [self.batch.weight])
         return LabelTotals(counts[:, ::2] + counts[:, 1::2], counts[:, 1::2], confusion)
 
     def ranks(self, number: int, influences: list[Influence]) -> RankTotals:
-        batch, groups, placed = self.batch, self.groups, self.batch.placements[number]
+        batch = self.batch
+        groups = self.groups
+        placed = self.batch.placements[number]
         auc, average_precision, ks = (np.zeros((len(groups.weight), len(influences))) for _ in range(3))
         mean_auc, balanced = np.zeros(len(batch)), np.zeros(len(batch))
         class_weights = self.row_counts.class_weights

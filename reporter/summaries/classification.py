@@ -155,15 +155,19 @@ def _baseline(
     sums: ClassSums,
 ) -> ModelSums:
     """The model with no skill, which gives every row the class shares. Its sums are by group, so that it pairs."""
-    shares, actual, weight = row_counts.class_weights / row_counts.weight, sums.actual, sums.weight
-    is_majority, scored = np.arange(len(shares)) == np.argmax(shares), shares[setup.scored_classes]
+    shares = row_counts.class_weights / row_counts.weight
+    actual = sums.actual
+    weight = sums.weight
+    is_majority = np.arange(len(shares)) == np.argmax(shares)
+    scored = shares[setup.scored_classes]
     has_pairs = np.count_nonzero(shares) > 1
     positives, negatives = _sides(actual, setup)
 
     def flat(values: Array | float, influence: Array) -> Linearised:
         return Linearised(tuple(np.where((scored > 0) & has_pairs, values, np.nan)), influence)
 
-    none, share = np.zeros(positives.shape), flat(scored, centred(positives, weight))
+    none = np.zeros(positives.shape)
+    share = flat(scored, centred(positives, weight))
     balanced = None if setup.task == "binary" else Linearised((0.5 if has_pairs else np.nan,), none[:, :1])
     one_tie = CumulativeCounts.whole(scored[:1], 1 - scored[:1])
     tied = {key: flat(each.total(one_tie) if has_pairs else np.nan, none) for key, each in statistics.items()}

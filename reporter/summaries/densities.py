@@ -51,9 +51,11 @@ class PlotLimits(Struct, frozen=True):
 
     @classmethod
     def of(cls, actual: Extent, predicted: Sequence[Extent], error_reach: float, as_points: bool) -> "PlotLimits":
-        span, every = actual.high - actual.low or actual.magnitude or 1, Extent.merged([actual, *predicted])
+        span = actual.high - actual.low or actual.magnitude or 1
+        every = Extent.merged([actual, *predicted])
         # One wild prediction must not squeeze all other rows into a corner.
-        low, high = max(every.low, actual.low - span), min(every.high, actual.high + span)
+        low = max(every.low, actual.low - span)
+        high = min(every.high, actual.high + span)
         margin = 0.02 * (high - low or span)
         return cls(
             low - margin, high + margin, 1.04 * min(error_reach, 2 * span) if error_reach > 1e-300 else span, as_points
@@ -83,7 +85,9 @@ class PlotLimits(Struct, frozen=True):
 
 def _cell(values: Array, low: float, high: float, unit: float | None) -> Array:
     if unit:
-        values, low, high = np.arcsinh(values / unit), math.asinh(low / unit), math.asinh(high / unit)
+        values = np.arcsinh(values / unit)
+        low = math.asinh(low / unit)
+        high = math.asinh(high / unit)
     return even_bin(values, low, high, CELLS)
 
 

@@ -55,7 +55,8 @@ def _in_pieces(batch: Batch, size: int) -> tuple[Batch, Array]:
     A row of more cases than there are groups is shared out among them. Any other becomes a row per case.
     """
     assert batch.count is not None and batch.weight is not None
-    large, small = np.flatnonzero(batch.count > size), np.flatnonzero(batch.count <= size)
+    large = np.flatnonzero(batch.count > size)
+    small = np.flatnonzero(batch.count <= size)
     shares = np.random.default_rng([SEED, batch.seed]).multinomial(batch.count[large], np.full(size, 1 / size))
     place, group = np.nonzero(shares)
     rows = np.concatenate([large[place], small.repeat(batch.count[small])])
@@ -90,7 +91,8 @@ class GroupedBatch:
 
     def sum(self, values: Array) -> Array:
         """The weighted sum of the values in each group."""
-        values, sums = self.batch.weighted(values), np.zeros(self._size * len(self._groups))
+        values = self.batch.weighted(values)
+        sums = np.zeros(self._size * len(self._groups))
         ordered = [values if order is None else values.take(order) for order in self._orders]
         runs = [np.add.reduceat(each, starts, dtype=float) for each, starts in zip(ordered, self._starts, strict=True)]
         sums[self._filled] = np.concatenate(runs)

@@ -46,7 +46,8 @@ class ScoreHistogram(Struct, frozen=True):
     @classmethod
     def joined(cls, parts: Sequence["ScoreHistogram"]) -> "ScoreHistogram":
         weights = [np.concatenate(rows) for rows in zip(*(part.weights for part in parts), strict=True)]
-        score, top = np.concatenate([part.score for part in parts]), np.concatenate([part.top for part in parts])
+        score = np.concatenate([part.score for part in parts])
+        top = np.concatenate([part.top for part in parts])
         return cls(score, top, weights, max(part.dropped_bits for part in parts))
 
     def pooled(self, starts: Array) -> "ScoreHistogram":

@@ -40,7 +40,8 @@ class Influence(Struct, frozen=True):
         lowers = np.cumsum((positive * precision / (tp + fp))[::-1])[::-1] * totals[0] / (totals[1] or 1)
         recall, fallout = tp / (totals[1] or 1), fp / (totals[0] or 1)
         widest = np.argmax(np.abs(recall - fallout))
-        side, is_above = np.sign(recall - fallout)[widest], np.arange(len(coarse)) <= widest
+        side = np.sign(recall - fallout)[widest]
+        is_above = np.arange(len(coarse)) <= widest
         balanced = np.zeros(0)
         if not column.is_binary:
             beats_balanced = 1 - np.cumsum(coarse.weights[2]) + coarse.weights[2] / 2

@@ -20,7 +20,9 @@ def falling_blocks(totals: Array, weights: Array) -> Array:
         if is_start.all():
             return starts
         kept = np.flatnonzero(is_start)
-        starts, totals, weights = starts[kept], np.add.reduceat(totals, kept), np.add.reduceat(weights, kept)
+        starts = starts[kept]
+        totals = np.add.reduceat(totals, kept)
+        weights = np.add.reduceat(weights, kept)
 
 
 def rising_fits(rates: Array, weights: Array) -> Array:

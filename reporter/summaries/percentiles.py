@@ -32,8 +32,10 @@ class Percentiles(Struct, frozen=True):
 
 def are_score_bands(weights: Array, percentile_sums: Array) -> bool:
     """Whether levels of these weights lie apart along the score, as grades that were cut from it do."""
-    shares, means = weights[weights > 0] / weights.sum(), percentile_sums[weights > 0] / weights[weights > 0]
-    explained, most = shares @ np.square(means - shares @ means), (1 - (shares**3).sum()) / 12
+    shares = weights[weights > 0] / weights.sum()
+    means = percentile_sums[weights > 0] / weights[weights > 0]
+    explained = shares @ np.square(means - shares @ means)
+    most = (1 - (shares**3).sum()) / 12
     return bool(len(shares) > 1 and explained > BANDED * most)
 
 

@@ -133,7 +133,10 @@ def _ranked(
 
 
 def _summary(job: "_Job", sums: _Sums, frame: PlotLimits) -> NumberSummary:
-    outline, weight, models, bound = job.outline, sums.errors[0]["weight"], [], 0.0
+    outline = job.outline
+    weight = sums.errors[0]["weight"]
+    models = []
+    bound = 0.0
     for number, search in enumerate(job.searches):
         median, off = search.finish(sums.near_median[number])
         slope, gini = search.slope(sums.near_median[number], median), None
@@ -171,9 +174,11 @@ def _summary(job: "_Job", sums: _Sums, frame: PlotLimits) -> NumberSummary:
 
 
 def _frame(whole: _FirstPass, points: bool) -> PlotLimits:
-    as_points, predicted = points and whole.row_counts.rows <= MOST_POINTS, [each.extent for each in whole.predicted]
+    as_points = points and whole.row_counts.rows <= MOST_POINTS
+    predicted = [each.extent for each in whole.predicted]
     median_error, large_error = np.max([quantiles(bins, np.array([0.5, 0.995])) for bins in whole.histograms], axis=0)
-    largest_error, actual = max(each.high for each in whole.absolute_errors), whole.actual.extent
+    largest_error = max(each.high for each in whole.absolute_errors)
+    actual = whole.actual.extent
     mean_size = whole.absolute_actual.centre(whole.row_counts)
     if actual.magnitude > SKEWED * mean_size > 1e-200:
         typical = float(np.clip(10 * median_error, 1e-4 * mean_size, mean_size)) / (10 if actual.low >= 0 else 1)
@@ -217,9 +222,13 @@ class _Job(Struct, frozen=True):
 
     @np.errstate(all="ignore")
     def __call__(self, batch: Batch) -> _Sums:
-        groups, outline = GroupedBatch(batch, self.jackknife_groups), self.outline
-        batch, actual, mean = groups.batch, groups.batch.actual, outline.actual.centre(outline.row_counts)
-        y, factors = actual - mean, self.series.factors(batch) if self.series else {}
+        groups = GroupedBatch(batch, self.jackknife_groups)
+        outline = self.outline
+        batch = groups.batch
+        actual = groups.batch.actual
+        mean = outline.actual.centre(outline.row_counts)
+        y = actual - mean
+        factors = self.series.factors(batch) if self.series else {}
         own_mean = self.series.means(batch) if self.series and self.setup.has_many_series else None
         inverse = 1 / actual if outline.absolute_actual.extent.low > 1e-200 else np.full(len(batch), np.nan)
         shared = {"actual": actual, "absolute_actual": np.abs(actual), "y": y, "yy": y * y}
@@ -266,7 +275,9 @@ class _Job(Struct, frozen=True):
         return sums
 
     def _bounds_sums(self, groups: GroupedBatch, number: int) -> dict[str, Array]:
-        batch, levels, sums = groups.batch, self.setup.models[number].levels, {}
+        batch = groups.batch
+        levels = self.setup.models[number].levels
+        sums = {}
         for key, (level, loss) in self.wanted.bounds_losses.items():
             if level in levels:
                 low, high = batch.bounds[number][2 * levels.index(level) :][:2]

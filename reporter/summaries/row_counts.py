@@ -16,7 +16,8 @@ class RowCounts(Struct, frozen=True):
 
     @classmethod
     def of(cls, batch: Batch, setup: Setup) -> "RowCounts":
-        size, classes = len(batch) if batch.count is None else int(batch.count.sum()), len(setup.classes)
+        size = len(batch) if batch.count is None else int(batch.count.sum())
+        classes = len(setup.classes)
         rows = np.bincount(batch.actual, batch.count, classes).astype(int) if classes else np.zeros(0)
         if batch.weight is None:
             return cls(size, size, size, rows, rows.astype(float), rows.astype(float))

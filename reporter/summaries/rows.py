@@ -60,7 +60,8 @@ class LocalRows:
 
     @staticmethod
     def _rank(batch: Batch, column: ScoreColumn) -> Ranking:
-        accumulator, placed = RankAccumulator(column), np.empty(len(batch) * column.is_binary, np.float32)
+        accumulator = RankAccumulator(column)
+        placed = np.empty(len(batch) * column.is_binary, np.float32)
         for histogram, rows, cells, is_positive in column.pieces(batch):
             tp, fp = accumulator.add(histogram)
             if column.is_binary:

@@ -100,7 +100,8 @@ class RowScore(Struct, frozen=True):
 
     def quantities(self, batch: Batch, pair: Pair, kept: Array | float = 1.0) -> list[Array]:
         """Per row: its cases, w, w d and w² d², where d is the lead of the model that is ahead."""
-        lead, ones = (self(batch, pair[0]) - self(batch, pair[1])) * kept, np.ones(len(batch)) * kept
+        lead = (self(batch, pair[0]) - self(batch, pair[1])) * kept
+        ones = np.ones(len(batch)) * kept
         cases = ones if batch.count is None else ones * batch.count
         return [cases, batch.weighted(ones), batch.weighted(lead), batch.doubly_weighted(lead * lead)]
 
@@ -115,7 +116,8 @@ def lead_sums(
         quantities[pair] = score.quantities(batch, pair, ~np.logical_or.reduce(taken) if taken else 1.0)
     features, side, sums = score.setup.features, score.side(batch), {}
     for own in cells:
-        shape, slot = (score.sides, *(features[each].bins for each in own)), side
+        shape = (score.sides, *(features[each].bins for each in own))
+        slot = side
         for each in own:
             slot = slot * features[each].bins + batch.features[each]
         for pair, (cases, *rest) in quantities.items():

@@ -15,7 +15,8 @@ LEAST_REACH = 1e-7
 def reach_of(model: Model, ranking: Ranking) -> float:
     """A round probability that 99.5% of the rows, and 90% of the positive ones, lie under."""
     cells = ranking.coarse
-    positive, every = cells.weights[0], cells.weights[0] + cells.weights[1]
+    positive = cells.weights[0]
+    every = cells.weights[0] + cells.weights[1]
     places = [np.searchsorted(np.cumsum(each), share * each.sum()) for each, share in ((every, 0.005), (positive, 0.1))]
     return round_up(max(float(model.scaled(cells.top[min(places)])), LEAST_REACH))
 

@@ -56,7 +56,8 @@ def _models_of(account: Input) -> dict[str, list[str]]:
 
 def check_figures(saved: Comparison, again: Comparison) -> list[Check]:
     keys = {row.metric for row in saved.metrics}
-    all_was, all_now = _all_figures(saved, keys), _all_figures(again, keys)
+    all_was = _all_figures(saved, keys)
+    all_now = _all_figures(again, keys)
     changes = list(_changes(all_was, all_now, ""))
     if not changes:
         return [Check(Outcome.OK, f"All figures are reproduced by reporter {VERSION}.")]

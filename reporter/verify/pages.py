@@ -32,12 +32,15 @@ def check_pages(saved: Comparison, content: bytes, suffix: str, name: str, theme
     difference = _difference(shown, expected)
     if theirs[:1] == ours[:1] and (difference or theirs == ours):
         text = difference or "The text is right, but something else was changed: a chart, style, script or annotation."
-        return [Check(Outcome.CHANGED, text + " If it was made with a theme, give the same --theme." * (theme is None))]
+        if theme is None:
+            text += " If it was made with a theme, give the same --theme."
+        return [Check(Outcome.CHANGED, text)]
 
     unchecked = "the charts, styles, scripts and annotations"
     checked = Check(Outcome.OK, "The pages' text is what their result gives.")
     if difference:  # another release has other words
-        checked, unchecked = _check_headline(saved, shown), f"the rest of the text, and {unchecked}"
+        checked = _check_headline(saved, shown)
+        unchecked = f"the rest of the text, and {unchecked}"
     there, here = ([part for part in a if part not in b] for a, b in ((theirs, ours), (ours, theirs)))
     here = here if theirs[:1] == ours[:1] else here[:1]
     why = f"The file says that it was drawn with {', '.join(there) or 'other versions'}; here is {', '.join(here)}."

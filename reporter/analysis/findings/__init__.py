@@ -7,8 +7,11 @@ from reporter.comparison import Notice
 
 def findings(context: CheckContext) -> tuple[list[Notice], dict[str, bool]]:
     """The findings, and for each check that suits the task, whether these data allow it."""
-    result, keys = context.result, {key for (_, key), row in context.overall.items() if row.value is not None}
-    is_binary, is_regression, has_rivals = result.task == "binary", result.task == "regression", len(result.models) > 1
+    result = context.result
+    keys = {key for (_, key), row in context.overall.items() if row.value is not None}
+    is_binary = result.task == "binary"
+    is_regression = result.task == "regression"
+    has_rivals = len(result.models) > 1
     levels = [level for segment in result.segments for level in segment.levels]
     # The gravest first: the check, whether it suits the task, and whether it can be made.
     table = [

@@ -22,7 +22,9 @@ LARGE_MISS = 0.03  # of a band's probability, beyond its interval
 
 def backwards_models(overall: Overall, resampling: Resampling) -> list[Estimate]:
     """In folds, a model with no skill learns the opposite of what is held out, so there it takes twice as much."""
-    fits, names, found = resampling.fits, [model.name for model in resampling.setup.models], []
+    fits = resampling.fits
+    names = [model.name for model in resampling.setup.models]
+    found = []
     for (model, key), row in overall.items():
         if key == "auc" and row.value is not None and row.high is not None and row.high < 0.5:
             own = fits.values(METRICS[key], names.index(model)) if fits else np.zeros(0)
@@ -59,7 +61,8 @@ def no_skill(context: CheckContext) -> Phrase | None:
     failing = [
         model for model, beats in context.beats_baseline.items() if beats is False and model not in reversed_ones
     ]
-    rows, baseline = [context.overall[model, metric.key] for model in failing], context.result.baseline.get(metric.key)
+    rows = [context.overall[model, metric.key] for model in failing]
+    baseline = context.result.baseline.get(metric.key)
     if not rows or baseline is None:
         return None
     return phrase(
@@ -72,7 +75,8 @@ def no_skill(context: CheckContext) -> Phrase | None:
 
 def identical(context: CheckContext) -> Phrase | None:
     """Equal metrics could come from different rows, so the row losses must be equal too."""
-    models, losses = context.result.models, [each.products for each in context.resampling.summary.row_losses.values()]
+    models = context.result.models
+    losses = [each.products for each in context.resampling.summary.row_losses.values()]
     losses = [each for each in losses if np.isfinite(each).all()]
     first_with: dict[tuple, int] = {}
     for b, model in enumerate(models):
@@ -185,7 +189,8 @@ def ranking_changes(context: CheckContext) -> Phrase | None:
     result, leader = context.result, context.result.verdict.leader or ""
     alpha = (1 - result.confidence) / max(len(result.headline[1:]) * len(result.models[1:]), 1)
     for key in (each for each in result.headline[1:] if context.metrics[each].direction):
-        other, own = leader_on(context.metrics[key], result.models, context.overall), context.overall.get((leader, key))
+        other = leader_on(context.metrics[key], result.models, context.overall)
+        own = context.overall.get((leader, key))
         if not other or other == leader or own is None or own.value is None:
             continue
         pair = result.models.index(other), result.models.index(leader)

@@ -82,7 +82,8 @@ def _falls(context: CheckContext, first: Level | None, second: Level | None) -> 
         was, now = (
             np.sort(metric.direction * np.array([row.low, row.value, row.high], float)) for row in (before, after)
         )
-        fall, reach = was[1] - now[1], np.hypot(was[1] - was[0], now[2] - now[1])
+        fall = was[1] - now[1]
+        reach = np.hypot(was[1] - was[0], now[2] - now[1])
         scale = was[1] - (result.baseline.get(metric.key) or 0) if metric.direction > 0 else was[1]
         if fall > widening * reach and fall > LARGE_FALL * abs(scale):
             values = {"before": short(before.value), "after": short(after.value)}
@@ -119,7 +120,8 @@ def worse_in_a_segment(context: CheckContext) -> Phrase | None:
     if not upsets:
         return None
     upsets.sort(key=lambda each: each.p_value or 0)
-    first, own = upsets[0], [row for row in upsets if row.model == upsets[0].model]
+    first = upsets[0]
+    own = [row for row in upsets if row.model == upsets[0].model]
     ahead, behind = (first.model, first.reference) if first.outcome == "worse" else (first.reference, first.model)
     places = [
         phrase(

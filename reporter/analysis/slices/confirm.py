@@ -34,7 +34,9 @@ def confirmed(
     found: Sequence[Found],
 ) -> list[Slice]:
     """The gravest first."""
-    setup, candidates, metric = whole.setup, [each.candidate for each in found], pairwise_tests.request.primary
+    setup = whole.setup
+    candidates = [each.candidate for each in found]
+    metric = pairwise_tests.request.primary
     shares = [(each.candidate, 1 if halves.way else MOST_TESTED / each.cases) for each in found]
     cases = rows.total({None: partial(sizes, candidates)})[None]
     held_back = rows.derived(partial(halves.held_back, shares))

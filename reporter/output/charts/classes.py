@@ -10,8 +10,11 @@ MOST_HEATMAP_CLASSES = 60
 
 
 def heatmaps(view: View) -> Chart:
-    _, classes, panels = view._, view.notable_classes(MOST_HEATMAP_CLASSES), []
-    size, totals = len(classes), dict(zip(view.result.classes, view.result.class_counts, strict=True))
+    _ = view._
+    classes = view.notable_classes(MOST_HEATMAP_CLASSES)
+    panels = []
+    size = len(classes)
+    totals = dict(zip(view.result.classes, view.result.class_counts, strict=True))
     across = {name: at + 0.5 for at, name in enumerate(classes)}
     x = Axis(_("Actual"), 0, size, names={at: name for name, at in across.items()})
     y = Axis(_("Predicted"), 0, size, names={size - at: name for name, at in across.items()})
@@ -36,7 +39,9 @@ def heatmaps(view: View) -> Chart:
 
 
 def by_class(view: View, key: str) -> Chart:
-    _, models, classes = view._, view.result.models, view.notable_classes(8)
+    _ = view._
+    models = view.result.models
+    classes = view.notable_classes(8)
     marks: list[Mark] = []
     for place, name in enumerate(classes):
         for number, model in enumerate(models):

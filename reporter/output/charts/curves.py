@@ -92,7 +92,8 @@ def roc(view: View) -> Chart:
     def panel(curves: list[Curve]) -> Panel:
         marks: list[Mark] = [_line(view, each, each.false_positive_rate, each.recall) for each in curves]
         marks += _chosen_points(view, curves, "false_positive_rate", "recall")
-        x, y = from_zero(_("False positive rate")), from_zero(_("True positive rate"))
+        x = from_zero(_("False positive rate"))
+        y = from_zero(_("True positive rate"))
         return Panel(x, y, [_diagonal(_("chance")), *marks], follows="fpr recall")
 
     return _by_class(view, "roc", _("ROC curve"), _("Closer to the top left is better."), view.result.curves, panel)
@@ -107,11 +108,13 @@ def precision_recall(view: View) -> Chart:
         share = curves[0].precision[-1]
         # The first few rows can reach 1 by luck, and would flatten all the rest.
         top = max(p for each in curves for p, recall in zip(each.precision, each.recall, strict=True) if recall >= 0.05)
-        x, y = from_zero(_("Recall")), from_zero(_("Precision"), 1 if top > 0.4 else 1.25 * top)
+        x = from_zero(_("Recall"))
+        y = from_zero(_("Precision"), 1 if top > 0.4 else 1.25 * top)
         chance = Line([0, 1], [share, share], label=_("chance"), dashes=GUIDE)
         return Panel(x, y, [chance, *marks], follows="recall precision")
 
-    title, caption = _("Precision and recall"), _("Closer to the top right is better.")
+    title = _("Precision and recall")
+    caption = _("Closer to the top right is better.")
     return _by_class(view, "precision-recall", title, caption, view.result.curves, panel)
 
 
@@ -137,7 +140,8 @@ def lift(view: View) -> Chart:
         top = max(
             lift for each in curves for lift, recall in zip(each.lift, each.recall, strict=True) if recall >= 0.05
         )
-        x, y = from_zero(_("Share of rows predicted positive"), is_percent=True), scale(_("Lift"), 0, 1.15 * top)
+        x = from_zero(_("Share of rows predicted positive"), is_percent=True)
+        y = scale(_("Lift"), 0, 1.15 * top)
         chance = Line([0, 1], [1, 1], label=_("chance"), dashes=GUIDE)
         return Panel(x, y, [chance, *marks], HALF, LOW, follows="flagged lift")
 
@@ -158,7 +162,8 @@ def _reliability_panel(view: View, diagrams: list[Reliability]) -> Panel:
     rates = [y for each in diagrams for x, y in zip(each.predicted, each.observed, strict=True) if x <= max(ends) / 2]
     top = max(*ends, *(1.1 * rate for rate in rates))
     top = top if 0 < top < 0.7 else 1
-    x, y = from_zero(_("Predicted probability"), top), from_zero(_("Observed rate"), top)
+    x = from_zero(_("Predicted probability"), top)
+    y = from_zero(_("Observed rate"), top)
     return Panel(x, y, [*bands, _diagonal(_("calibrated")), *lines])
 
 

@@ -40,7 +40,8 @@ def range_of(view: View, row: Difference | Estimate, at: float, is_upright: bool
     mark = Range(at, value, (row.low, row.high), view.number_of[row.model], is_upright=is_upright, tip=tip)
     if isinstance(row, Estimate):
         return [mark]
-    wider, is_open = (row.low_adjusted, row.high_adjusted), row.outcome not in ("better", "worse")
+    wider = (row.low_adjusted, row.high_adjusted)
+    is_open = row.outcome not in ("better", "worse")
     return [replace(mark, wider=wider, is_open=is_open, tip=f"{tip} {view.outcome(row)}")]
 
 
@@ -106,7 +107,8 @@ def by_fit(view: View) -> Chart:
         heights = [0.1 + 0.3 * at / len(gaps) - place for at in range(len(gaps))]
         dots.append(Dots(gaps, heights, view.number_of[row.model]))
         ranges += range_of(view, row, -0.15 - place)
-    x, y = value_axis(view, [*dots, *ranges], bool(tested)), rows_of([row.model for row in rows])
+    x = value_axis(view, [*dots, *ranges], bool(tested))
+    y = rows_of([row.model for row in rows])
     panel = Panel(x, y, [*(zero_and_margin(view, y) if tested else []), *dots, *ranges], WIDE, 30 * len(rows) + 10)
     caption = _("A dot for each fold or run, above the pooled value and its {level} interval.", level=view.level)
     if tested:

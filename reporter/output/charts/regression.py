@@ -28,7 +28,8 @@ from reporter.output.view import SHORT_NAME, View
 
 
 def leaders_fit(view: View) -> Chart:
-    _, leader = view._, view.result.verdict.leader or view.result.models[0]
+    _ = view._
+    leader = view.result.verdict.leader or view.result.models[0]
     title = _("Fit of {model}", model=leader) if len(leader) <= SHORT_NAME else _("Fit of the leader")
     panel = for_page_one(fit(view).panels[view.number_of[leader]])
     caption = _("Closer to the dashed line is better. Black: the mean actual by band of prediction.")
@@ -54,7 +55,8 @@ def _scale_notes(view: View) -> list[str]:
 def fit(view: View) -> Chart:
     _, panels, bands = view._, [], view.by_model(view.result.bands)
     for scatter in (each for each in view.result.scatters if each.kind == "fit"):
-        row, own = view.estimate(scatter.model, "correlation"), bands[scatter.model]
+        row = view.estimate(scatter.model, "correlation")
+        own = bands[scatter.model]
         means = [band.predicted + band.observed for band in own], [band.predicted for band in own]
         marks: list[Mark] = [
             Line(scatter.x_range, scatter.x_range, label=_("predicted = actual"), dashes=GUIDE),
@@ -67,7 +69,8 @@ def fit(view: View) -> Chart:
 
 
 def residuals(view: View) -> Chart:
-    _, width = view._, min(small_width_for(len(view.result.models)), THIRD)
+    _ = view._
+    width = min(small_width_for(len(view.result.models)), THIRD)
     panels = [
         _scatter(view, scatter, _("Predicted"), _("Error"), [Line(scatter.x_range, [0, 0], dashes=GUIDE)], width)
         for scatter in view.result.scatters

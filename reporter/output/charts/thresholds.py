@@ -23,7 +23,8 @@ AT_THRESHOLD = {"precision": (), "recall": (5, 1.4), "specificity": (1.2, 1.2), 
 def distributions(view: View) -> Chart:
     _, result, panels = view._, view.result, []
     top = max((max(each.shares) for each in result.distributions), default=1)
-    y, by_model = scale(_("Share of the class"), 0, 1.05 * top, True), view.by_model(result.distributions)
+    y = scale(_("Share of the class"), 0, 1.05 * top, True)
+    by_model = view.by_model(result.distributions)
     for model, own in by_model.items():
         number = view.number_of[model]
         marks: list[Mark] = [
@@ -51,11 +52,14 @@ def _along_probabilities(view: View, key: str, top: float) -> list[Line]:
 
 
 def metrics(view: View) -> Chart:
-    _, panels, top = view._, [], max(map(view.reach, view.with_probabilities), default=1)
+    _ = view._
+    panels = []
+    top = max(map(view.reach, view.with_probabilities), default=1)
     for key in AT_THRESHOLD if view.with_probabilities else ():
         lines = _along_probabilities(view, key, top)
         highest = max((value or 0 for line in lines for value in line.y), default=1)
-        x, y = from_zero(_("Threshold"), top), from_zero(view.name(key), 1.1 * highest if 0 < highest < 0.5 else 1)
+        x = from_zero(_("Threshold"), top)
+        y = from_zero(view.name(key), 1.1 * highest if 0 < highest < 0.5 else 1)
         panels.append(Panel(x, y, [*lines], QUARTER, 75, follows=f"threshold {key}"))
     caption = _("A higher threshold usually trades recall for precision and specificity.")
     return Chart("thresholds", _("Metrics against the threshold"), caption, panels)
@@ -77,7 +81,9 @@ def metrics_of_scores(view: View) -> Chart:
 
 
 def decisions(view: View) -> Chart:
-    _, result, top = view._, view.result, max(map(view.reach, view.with_probabilities), default=1)
+    _ = view._
+    result = view.result
+    top = max(map(view.reach, view.with_probabilities), default=1)
     everyone = {step / 100: benefit for step, benefit in enumerate(result.treat_all)}
     everyone |= dict(result.fine_thresholds.treat_all) if result.fine_thresholds else {}
     at = sorted(step for step in everyone if step <= top)
@@ -87,6 +93,7 @@ def decisions(view: View) -> Chart:
         Line([0, top], [0, 0], label=_("act on none"), dashes=()),
         *_along_probabilities(view, "net_benefit", top),
     ]
-    x, y = from_zero(_("Threshold"), top), scale(_("Net benefit"), -highest / 4, highest)
+    x = from_zero(_("Threshold"), top)
+    y = scale(_("Net benefit"), -highest / 4, highest)
     panels = [Panel(x, y, marks, WIDE, 80, follows="threshold net_benefit")] if view.with_probabilities else []
     return Chart("decision", _("Decision curve"), _("At your threshold, the highest line is the best policy."), panels)

@@ -95,7 +95,8 @@ def line_style(mark: Line, theme: Theme) -> dict[str, Any]:
         colour, width = (INK, 0.9) if mark.is_strong else (MUTED if mark.label else RULE, 0.7)
         dashes = mark.dashes
     else:
-        colour, width = theme.colour(mark.model), 0.8 if mark.is_filled else 1.2
+        colour = theme.colour(mark.model)
+        width = 0.8 if mark.is_filled else 1.2
         dashes = theme.dashes(mark.model) if mark.dashes is None else mark.dashes
         if theme.has_marker(mark.model) and not mark.is_filled:
             every = 1 if mark.has_dots else max(1, len(mark.x) // 6)
@@ -109,10 +110,13 @@ def _artists(axes: Axes, panel: Panel, mark: Mark, theme: Theme) -> list[Artist]
         line = Line2D(x, y, **line_style(mark, theme))
         return [_polygon(panel, x, y, facecolor=line.get_color(), alpha=0.3), line] if mark.is_filled else [line]
     if isinstance(mark, Area):
-        x, y = np.array([*mark.x, *mark.x[::-1]], float), np.array([*mark.low, *mark.high[::-1]], float)
+        x = np.array([*mark.x, *mark.x[::-1]], float)
+        y = np.array([*mark.low, *mark.high[::-1]], float)
         return [_polygon(panel, x, y, facecolor=BAND, zorder=0.4)]
     if isinstance(mark, Dots):
-        x, y, size = np.array(mark.x, float), np.array(mark.y, float), 3.2 if len(mark.x) < 100 else 1.6
+        x = np.array(mark.x, float)
+        y = np.array(mark.y, float)
+        size = 3.2 if len(mark.x) < 100 else 1.6
         return [Line2D(x, y, color=theme.colour(mark.model), ls="", marker="o", ms=size, mew=0, alpha=0.65)]
     if isinstance(mark, Cells):
         return _cells(axes, mark, theme)

@@ -50,10 +50,13 @@ def _part(text: str, start: int, end: int, ems: float) -> str:
     """From `start` to `end`, with as many whole words around as fit, or else a few characters."""
 
     def marked(first: int, last: int) -> str:
-        return "…" * (first > 0) + text[first:last].strip(" _/-") + "…" * (last < len(text))
+        before = "…" if first > 0 else ""
+        after = "…" if last < len(text) else ""
+        return before + text[first:last].strip(" _/-") + after
 
     edges = [0, *(word.end() for word in _WORD.finditer(text))]
-    before, after = [at for at in edges if at <= start][::-1], [at for at in edges if at >= end]
+    before = [at for at in edges if at <= start][::-1]
+    after = [at for at in edges if at >= end]
     context = 2 if text.isascii() else 0  # a character or two make a word in Japanese
     windows = [*((first, after[0]) for first in before[2::-1]), (max(start - context, 0), end + context)]
     fitting = (marked(*window) for window in windows if text_width(marked(*window)) <= ems)

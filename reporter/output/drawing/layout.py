@@ -50,7 +50,8 @@ def layouts_of(chart: Chart) -> list[Layout]:
 def _layout(panel: Panel, title: str, top: float) -> Layout:
     x, y = panel.x, panel.y
     is_turned = x.names is not None and not x.is_sequence
-    size, names_room = SIZE, min(NAMES_SHARE * panel.width, MOST_FOR_NAMES)
+    size = SIZE
+    names_room = min(NAMES_SHARE * panel.width, MOST_FOR_NAMES)
     if is_turned:  # a matrix, with a name for every row and column
         names_room = 0.22 * panel.width
         size = min(SIZE, 0.95 * (panel.width - names_room - 4 * GAP) / len(x.names or ()))

@@ -39,12 +39,11 @@ def chart_figure(chart: Chart, models: Sequence[str], theme: Theme) -> Figure:
 
 def figure_of(layouts: Sequence[Layout], theme: Theme, title: str = "", key: Key | None = None) -> Figure:
     """With no panels, it is the key alone, as wide as a page."""
-    key, panel_width = key or [], layouts[0].panel.width if layouts else PAGE
+    key = key or []
+    panel_width = layouts[0].panel.width if layouts else PAGE
     columns = max(1, min(len(layouts), PAGE // panel_width))
-    width, cell_height = (
-        columns * (panel_width + GAP) - GAP,
-        max((each.height + GAP / 2 for each in layouts), default=0),
-    )
+    width = columns * (panel_width + GAP) - GAP
+    cell_height = max((each.height + GAP / 2 for each in layouts), default=0)
     labels = shortened([printable(label) for label, _ in key], width / SIZE - 6)
     key_columns = max(1, min(len(key), int(width / SIZE / (max(map(text_width, labels), default=0) + 5))))
     key_height = KEY_ROW * math.ceil(len(key) / key_columns) + GAP * bool(key)

@@ -56,7 +56,8 @@ class SvgRenderer(RendererBase):
         super().__init__()
         self.shapes: list[Shape] = []
         self.labels: list[Label] = []
-        self._size, self._flip = (width, height), Affine2D().scale(1, -1).translate(0, height)
+        self._size = (width, height)
+        self._flip = Affine2D().scale(1, -1).translate(0, height)
         self._gid: str | None = None
 
     def get_canvas_width_height(self) -> tuple[float, float]:
@@ -109,7 +110,8 @@ class SvgRenderer(RendererBase):
             return
         # A stroke of no length with round ends is a dot, and far lighter in SVG and PDF than a circle.
         stubs = "".join(f"M{x:g} {y:g}h.01" for x, y in centres.round(1).tolist())
-        diameter, edge = 2 * marker_trans.get_matrix()[0, 0], gc.get_linewidth()
+        diameter = 2 * marker_trans.get_matrix()[0, 0]
+        edge = gc.get_linewidth()
         rim = [(gc.get_rgb(), diameter + edge)] if edge else []
         for colour, width in [*rim, (rgbFace, diameter - edge)]:
             self._add(f'{_paint(colour, "stroke")} stroke-width="{width:.3g}" stroke-linecap="round"', stubs)

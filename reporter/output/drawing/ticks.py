@@ -36,7 +36,8 @@ def _within(axis: Axis, places: np.ndarray) -> list[float]:
 def _even(axis: Axis, steps: int) -> dict[float, str]:
     every = np.asarray(MaxNLocator(steps, steps=[1, 2, 5, 10]).tick_values(axis.low, axis.high))
     places, factor = _within(axis, every), 100 if axis.is_percent else 1
-    step, largest = factor * (every[1] - every[0]), factor * max(map(abs, places), default=0)
+    step = factor * (every[1] - every[0])
+    largest = factor * max(map(abs, places), default=0)
     return {place: _written(factor * place, step, largest) + "%" * axis.is_percent for place in places}
 
 

@@ -60,7 +60,8 @@ def changes_csv(change_job: ChangeJob | None, batch: Batch, ids: Mapping[str, An
     }
     moves |= {model: (kinds == FIXED, kinds == BROKEN, *words) for model, kinds in change_job.flips(batch).items()}
     header = [*ids, "model", "reference", "change", "actual", "predicted", "reference_predicted"]
-    header += ["score", "reference_score"] * (setup.task == "binary")
+    if setup.task == "binary":
+        header += ["score", "reference_score"]
     named = list(map(_as_text, ids.values()))
     for model, (is_gain, is_loss, gain, loss) in sorted(moves.items()):
         rows = np.flatnonzero((is_gain | is_loss) & (True if batch.is_judged is None else batch.is_judged))

@@ -61,7 +61,7 @@ def summary(result: Comparison) -> str:
         facts,
         "",
         *_aligned(rows, 1),
-        *[_("* the best in its column")] * (len(result.models) > 1),
+        *([_("* the best in its column")] if len(result.models) > 1 else []),
         "",
     ]
     return "\n".join([*lines, *map(printable, said)]).replace("−", "-")

@@ -30,7 +30,8 @@ def lorenz(view: View) -> Chart:
         if view.result.weight
         else _("Share of rows, by rising prediction")
     )
-    x, y = from_zero(share, is_percent=True), from_zero(_("Share of the actual total"), is_percent=True)
+    x = from_zero(share, is_percent=True)
+    y = from_zero(_("Share of the actual total"), is_percent=True)
     lines: list[Mark] = [Line(each.weight, each.actual, view.number_of[each.model]) for each in view.result.lorenz]
     panel = Panel(x, y, [Line([0, 1], [0, 1], label=_("chance"), dashes=GUIDE), *lines])
     return Chart("lorenz", _("Lorenz curves"), _("Further under the diagonal is better."), [panel])
@@ -43,7 +44,8 @@ def _bands(label: str, count: int) -> Axis:
 def _by_decile(view: View) -> Chart:
     _, bands, panels = view._, view.result.bands, []
     tops = [band.predicted + max(band.high or band.observed, 0) for band in bands]
-    y, by_model = from_zero(_("Mean"), 1.03 * max(tops)), view.by_model(bands)
+    y = from_zero(_("Mean"), 1.03 * max(tops))
+    by_model = view.by_model(bands)
     for model, own in by_model.items():
         number, places = view.number_of[model], list(range(1, len(own) + 1))
         marks: list[Mark] = [Line(places, [band.predicted for band in own], None, _("expected"), (), is_strong=True)]
@@ -68,13 +70,15 @@ def _double_lift(view: View) -> Chart:
         _("Mean"), [0, *(v for each in lifts for v in (*each.actual, *each.predicted, *each.reference_predicted))]
     )
     for each in lifts:
-        number, places = view.number_of[each.model], list(range(1, len(each.actual) + 1))
+        number = view.number_of[each.model]
+        places = list(range(1, len(each.actual) + 1))
         marks: list[Mark] = [
             Line(places, each.predicted, number),
             Line(places, each.reference_predicted, view.number_of[each.reference]),
             Line(places, each.actual, None, _("Actual"), (), has_dots=True, is_strong=True),
         ]
-        x, width = _bands(_("Decile of the ratio"), len(places)), width_for(len(lifts))
+        x = _bands(_("Decile of the ratio"), len(places))
+        width = width_for(len(lifts))
         panels.append(Panel(x, y, marks, width, 105, each.model, number))
     caption = _(
         "Rows in the order of the challenger's prediction over that of {reference}. The better model would follow "

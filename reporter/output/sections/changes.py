@@ -31,7 +31,9 @@ def _count(weight: float | None) -> Cell:
 
 
 def _of_classes(view: View) -> Table:
-    _, flips, swaps = view._, _overall(view), {row.model: row for row in view.result.swaps}
+    _ = view._
+    flips = _overall(view)
+    swaps = {row.model: row for row in view.result.swaps}
     columns, said, rows = [Column(_("Model"))], [], []
     if flips:
         columns += [
@@ -68,7 +70,9 @@ def _total(view: View) -> float:
 
 
 def _of_numbers(view: View) -> Table:
-    _, parts, rows = view._, {row.model: row for row in view.result.concentrations}, []
+    _ = view._
+    parts = {row.model: row for row in view.result.concentrations}
+    rows = []
     decimals = formatting.decimals_for([each.difference for each in parts.values()], 3)
     for model, change in _overall(view).items():
         shares = [Cell(formatting.percent(each / _total(view)), each) for each in (change.fixed, change.broken)]
@@ -124,7 +128,8 @@ def _ranks(view: View) -> Chart:
         return (swap.rate_in or 0) * swap.swapped - (swap.rate_out or 0) * swap.swapped
 
     best = sorted(result.swaps, key=merit, reverse=True)[:MOST_PLOTS]
-    x, y = scale(_("Reference's rank"), 0, 1, is_percent=True), scale(_("Challenger's rank"), 0, 1, is_percent=True)
+    x = scale(_("Reference's rank"), 0, 1, is_percent=True)
+    y = scale(_("Challenger's rank"), 0, 1, is_percent=True)
     panels = [
         Panel(x, y, [Cells(each.ranks, number)], QUARTER, None, each.model, number, has_grid=False)
         for each in result.swaps

@@ -72,7 +72,8 @@ def _table(view: View, column: str, levels: dict[str, list[Fairness]], notes: li
     )
     rows = []
     for row, *cells in zip(every, *(_cells(every, name) for name in titles), strict=True):
-        is_first, number = row is levels[row.level][0], view.number_of[row.model]
+        is_first = row is levels[row.level][0]
+        number = view.number_of[row.model]
         label = (
             Cell(view.level_name(row.level), None, _.tell(rows_phrase(row.rows)), kind="text") if is_first else text("")
         )
@@ -92,10 +93,8 @@ def _chart(view: View, name: str, column: str, levels: dict[str, list[Fairness]]
     for place, (level, rows) in enumerate(levels.items()):
         for offset, (row, cell) in enumerate(zip(rows, _cells(rows, key), strict=True)):
             value, low, high = row.with_interval(key)
-            at, tip = (
-                -place - 0.7 * ((offset + 0.5) / len(rows) - 0.5),
-                f"{view.level_name(level)}: {cell.text} {cell.under}",
-            )
+            at = -place - 0.7 * ((offset + 0.5) / len(rows) - 0.5)
+            tip = f"{view.level_name(level)}: {cell.text} {cell.under}"
             ranges += [Range(at, value, (low, high), view.number_of[row.model], tip=tip)] if value is not None else []
     y = rows_of([view.level_name(level) for level in levels])
     x = around(label, [parity, *(value for each in ranges for value in (each.value, *each.ends))])

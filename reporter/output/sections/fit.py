@@ -14,7 +14,9 @@ def fit(view: View) -> Section:
 
 
 def _of_classes(view: View) -> list[Block | None]:
-    _, roc, precision_recall = view._, curves.roc(view), curves.precision_recall(view)
+    _ = view._
+    roc = curves.roc(view)
+    precision_recall = curves.precision_recall(view)
     charts: list[Block] = [roc, precision_recall]
     if view.result.task == "binary":
         charts = [beside(curves.lift(view), curves.gain(view)), beside(precision_recall, roc)]

@@ -18,7 +18,8 @@ def forecasts(view: View) -> Section:
 def _won_and_lost(view: View, found: Forecasting) -> Table:
     _, rows = view._, []
     for each in found.records:
-        share, number = each.won / (each.won + each.lost + each.tied or 1), view.number_of[each.model]
+        share = each.won / (each.won + each.lost + each.tied or 1)
+        number = view.number_of[each.model]
         counts = [Cell(f"{count:,}", count) for count in (each.won, each.lost, each.tied)]
         rows.append(Row([text(each.model, number), *counts, Cell(formatting.percent(share, 0), share)], number))
     caption = _(

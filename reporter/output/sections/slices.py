@@ -74,7 +74,8 @@ def _differences(view: View) -> list[Difference]:
 def _table(view: View) -> Table:
     _, rows = view._, []
     for each, cell in zip(view.result.slices, difference_cells(_differences(view)), strict=True):
-        number, p = view.number_of[each.model], Cell(formatting.p_value(each.p_adjusted), each.p_adjusted)
+        number = view.number_of[each.model]
+        p = Cell(formatting.p_value(each.p_adjusted), each.p_adjusted)
         rows.append(
             Row([text(each.text), text(each.model, number), Cell(f"{each.rows:,}", each.rows), cell, p], number)
         )

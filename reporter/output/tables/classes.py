@@ -34,7 +34,8 @@ def confusion_matrices(view: View) -> TableSet | None:
     heads = [f"({number})" if is_numbered(view) else name for number, name in enumerate(classes, 1)]
     tables = []
     for model, cells in view.by_model(view.result.confusion).items():
-        counts, shades = {(c.predicted, c.actual): c.count for c in cells}, confusion_shades(view, cells)
+        counts = {(c.predicted, c.actual): c.count for c in cells}
+        shades = confusion_shades(view, cells)
         rows = [
             Row(
                 [text(f"{head}\xa0{predicted}" if is_numbered(view) else predicted)]
@@ -77,7 +78,8 @@ def commonest_confusions(view: View) -> Table | None:
         worst = heapq.nlargest(3, missed, key=lambda name: missed[name] / (totals[name] + few))
         shown = [*wrong[:3], *(next(cell for cell in wrong if cell.actual == name) for name in worst)]
         for cell in dict.fromkeys(shown):
-            share, number = missed[cell.actual] / totals[cell.actual], view.number_of[model]
+            share = missed[cell.actual] / totals[cell.actual]
+            number = view.number_of[model]
             of_class = _(
                 "{part} of {whole}",
                 part=formatting.count(missed[cell.actual]),

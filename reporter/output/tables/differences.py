@@ -24,7 +24,8 @@ def differences(view: View) -> Table | None:
             number = view.number_of[row.model]
             p_values = [Cell(formatting.p_value(p), p) for p in (row.p_value, row.p_adjusted)]
             gap = [replace(cell, under=""), Cell(cell.under or formatting.MISSING, row.low)]
-            test = text(_(row.test) + "\xa0*" * bool(row.caution) if row.test else formatting.MISSING)
+            star = "\xa0*" if row.caution else ""
+            test = text(_(row.test) + star if row.test else formatting.MISSING)
             rows.append(
                 Row([text(view.name(key)), text(row.model, number), *gap, *p_values, test, _outcome(view, row)], number)
             )
@@ -44,7 +45,8 @@ def differences(view: View) -> Table | None:
 
 
 def pairs(view: View) -> Table | None:
-    _, found = view._, {(row.model, row.reference): row for row in view.result.pairs}
+    _ = view._
+    found = {(row.model, row.reference): row for row in view.result.pairs}
     models = list(dict.fromkeys(model for model, _other in found))[:MOST_IN_MATRIX]
     if len(models) < 3:
         return None

@@ -88,7 +88,8 @@ def _has_zero_actual(view: View) -> bool:
 
 def fit_and_error(view: View) -> Table:
     """Alteryx's table, in its printed order."""
-    _, classes = view._, view.commonest_classes(MOST_CLASS_COLUMNS) if "recall" in view.keys else []
+    _ = view._
+    classes = view.commonest_classes(MOST_CLASS_COLUMNS) if "recall" in view.keys else []
     headings = _named(view, alteryx_keys(view)) + [(f"{_('Accuracy')}_{name}", "recall", name) for name in classes]
     caption = _("The best model in each column is bold.")
     if classes:
@@ -106,7 +107,8 @@ def fit_and_error(view: View) -> Table:
 
 
 def shown_classes(view: View, shown: int, with_worst: bool = False) -> str:
-    _, counts = view._, {"shown": f"{shown:,}", "total": f"{len(view.result.classes):,}"}
+    _ = view._
+    counts = {"shown": f"{shown:,}", "total": f"{len(view.result.classes):,}"}
     if with_worst:
         return _(
             "Shown: {shown} of {total} classes, the commonest and the most mistaken. The workbook has all.", **counts
@@ -118,7 +120,8 @@ def shown_classes(view: View, shown: int, with_worst: bool = False) -> str:
 
 def further(view: View) -> Table:
     """The metrics that neither page one nor the calibration table shows."""
-    _, left_out = view._, ["mpe", "mape"] if _has_zero_actual(view) else []
+    _ = view._
+    left_out = ["mpe", "mape"] if _has_zero_actual(view) else []
     keys = [key for key in view.keys if key not in (*view.result.headline, *left_out)]
     keys = [key for key in keys if view.metric(key).family not in ("calibration", "intervals")]
     caption = _("The metrics that page one leaves out, with {level} intervals.", level=view.level)
@@ -137,7 +140,8 @@ def calibration(view: View) -> Table | None:
 
 
 def prediction_intervals(view: View) -> Table:
-    _, keys = view._, [key for key in view.keys if view.metric(key).family == "intervals"]
+    _ = view._
+    keys = [key for key in view.keys if view.metric(key).family == "intervals"]
     caption = _(
         "The coverage should be near the promised level. The score weighs width against misses; lower is better."
     )
@@ -150,7 +154,8 @@ def per_class(view: View) -> Table | None:
     if result.task != "multiclass":
         return None
     keys = [key for key in ("precision", "recall", "f1", "auc", "average_precision") if key in view.keys]
-    classes, rows = view.notable_classes(max(3, MOST_CLASS_ROWS // len(result.models))), []
+    classes = view.notable_classes(max(3, MOST_CLASS_ROWS // len(result.models)))
+    rows = []
     for name in classes:
         columns = [
             estimate_cells(view.metric(key), [view.estimate(model, key, name) for model in result.models])

@@ -135,7 +135,10 @@ def _signed(view: View, model: str, threshold: float, net_benefit: float | None)
     cells = {
         (c.predicted == positive, c.actual == positive): c.count for c in view.result.confusion if c.model == model
     }
-    tp, fp, fn, tn = cells[True, True], cells[True, False], cells[False, True], cells[False, False]
+    tp = cells[True, True]
+    fp = cells[True, False]
+    fn = cells[False, True]
+    tn = cells[False, False]
     values = {key: row.value if (row := view.estimate(model, key)) else None for key in AT_THRESHOLD}
     return Threshold(model, threshold, tp, fp, fn, tn, net_benefit, **values)
 

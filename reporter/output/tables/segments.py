@@ -52,7 +52,8 @@ def metric_by_level(view: View, segment: Segment) -> Table:
     _, result, levels = view._, view.result, shown_levels(view, segment)
     tested = {(row.level, row.model): row for row in view.differences(view.primary, segment.column)}
     gaps = dict(zip(tested, map(_with_outcome, difference_cells(list(tested.values())), tested.values()), strict=True))
-    challengers, rows = list(dict.fromkeys(model for _level, model in tested)), []
+    challengers = list(dict.fromkeys(model for _level, model in tested))
+    rows = []
     for level in levels:
         values = [view.estimate(model, view.primary, None, segment.column, level.name) for model in result.models]
         size = Cell(f"{level.rows:,}", level.rows, _("too few to judge") if level.too_small else "")
@@ -89,7 +90,8 @@ def metric_by_level(view: View, segment: Segment) -> Table:
 
 def shifts(view: View, segment: Segment) -> Table:
     """Between samples. Over time, the chart shows them."""
-    _, levels = view._, [] if segment.over_time else shown_levels(view, segment)
+    _ = view._
+    levels = [] if segment.over_time else shown_levels(view, segment)
     rows = [
         Row([text(view.level_name(level.name)), *(Cell(formatting.number(psi, 3), psi) for psi in level.psi)])
         for level in levels
@@ -124,10 +126,8 @@ def backtest(view: View, segment: Segment) -> Table:
         events = [Cell(formatting.count(own[0].events), own[0].events)] if own[0].events is not None else []
         observed = [Cell(f"{level.rows:,}", level.rows), *events, Cell(written(own[0].observed), own[0].observed)]
         rows.append(Row([text(view.level_name(level.name)), *observed, *map(predicted, own)]))
-    labels, caption = (
-        [segment.column, _("Rows"), _("Mean actual")],
-        _("A model without bias would match the mean actual."),
-    )
+    labels = [segment.column, _("Rows"), _("Mean actual")]
+    caption = _("A model without bias would match the mean actual.")
     if result.positive is not None:
         labels = [segment.column, _("Rows"), _("Events"), _("Observed rate")]
         caption = _(

@@ -133,7 +133,8 @@ def numbers(values: Sequence[float | None], digits: int = 4) -> list[Cell]:
 def span(low: float | None, high: float | None, decimals: int) -> str:
     if low is None or high is None:
         return ""
-    return f"[{formatting.number(low, decimals)}{'; ' if max(-low, high) >= 1000 else ', '}{formatting.number(high, decimals)}]"
+    between = "; " if max(-low, high) >= 1000 else ", "  # where the numbers hold commas themselves
+    return f"[{formatting.number(low, decimals)}{between}{formatting.number(high, decimals)}]"
 
 
 def supported_decimals(intervals: Iterable[tuple[float | None, float | None]], most: int) -> int:

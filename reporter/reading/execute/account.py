@@ -47,7 +47,7 @@ def check_attrition(attrition: Attrition, plan: Plan, sources: list[Source], opt
         raise InputError(f"No row of {sources[0].table.name} has a true value. Check --actual and any --where.")
     if lacking == with_truth or (lacking > MOST_LOST * with_truth and not options.common_rows):
         who = ", ".join(f"{quoted(p.model.name)} ({sources[p.source].table.name}) lacks {n:,}" for p, n in lacked[:5])
-        ids = " Ids are matched as text, so 007 is not 7." * bool(plan.keys)
+        ids = " Ids are matched as text, so 007 is not 7." if plan.keys else ""
         message = (
             f"{lacking:,} of {with_truth:,} rows ({formatting.percent(lacking / with_truth)}) have no prediction from "
             f"some model: {who}.{ids}"
@@ -102,7 +102,8 @@ def role_words(each: Assignment) -> Phrase:
 
 
 def account_of(plan: Plan, number: int, source: Source, counts: RowAccount) -> Input:
-    origin, counts = source.table.origin, replace(counts, filtered=counts.filtered + source.filtered)
+    origin = source.table.origin
+    counts = replace(counts, filtered=counts.filtered + source.filtered)
     roles = defaultdict(list)
     for each in plan.assignments:
         if each.source == number and each.role != Role.UNUSED:

@@ -80,7 +80,8 @@ class Decoder(Struct, frozen=True):
         rows = _JoinedRows(self, columns)
         filtered = rows.filter()
         actual = rows.actual()
-        is_judged, is_contested = rows.is_judged(self.plan.samples), np.zeros(len(actual), bool)
+        is_judged = rows.is_judged(self.plan.samples)
+        is_contested = np.zeros(len(actual), bool)
         for agrees in (rows.is_judged(each) for each in self.plan.seen):
             if agrees is not None:
                 is_contested |= ~agrees if is_judged is None else ~agrees & is_judged
@@ -112,7 +113,8 @@ class Decoder(Struct, frozen=True):
             every = np.ones(len(keep), bool) if present is None else present
             judged = every if is_judged is None else every & is_judged
             kept, whole, true, own = (int(np.count_nonzero(mask & judged)) for mask in (keep, usable, has_truth, every))
-            unjudged, contested = int(np.count_nonzero(every)) - own, int(np.count_nonzero(is_contested & every))
+            unjudged = int(np.count_nonzero(every)) - own
+            contested = int(np.count_nonzero(is_contested & every))
             return RowAccount(kept, own - true - contested, true - whole, whole - kept, filtered, unjudged, contested)
 
         by_source = [counted(rows.present(source), count) for source, count in enumerate(filtered)]
@@ -162,7 +164,8 @@ class _JoinedRows:
         return lines.is_valid().to_numpy(zero_copy_only=False) if lines is not None and lines.null_count else None
 
     def where(self, place: Place, row: int) -> str:
-        facts, lines = self.decoder.sources[place[0]], self.columns.get(joined_name(place[0], LINE))
+        facts = self.decoder.sources[place[0]]
+        lines = self.columns.get(joined_name(place[0], LINE))
         line = facts.first_line + row if lines is None else lines[row].as_py()
         return f"{facts.name}, {f'{facts.unit} {line}, ' if line else ''}column {quoted(place[1])}"
 
@@ -179,7 +182,8 @@ class _JoinedRows:
     def numbers(self, place: Place) -> Array:
         read = cells.numbers(self.column(place), self.decoder.sources[place[0]].decimal)
         if len(read.unreadable):
-            problem, row = "is not a number. Mend it, empty the cell or remove the row.", int(read.unreadable[0])
+            problem = "is not a number. Mend it, empty the cell or remove the row."
+            row = int(read.unreadable[0])
             if cells.looks_like_number(self.text(place, row).strip('"')):
                 problem = "has an unclear decimal mark. Mend it, or give --decimal point or --decimal comma."
             self.refuse(place, row, problem)
@@ -206,7 +210,8 @@ class _JoinedRows:
         )
 
     def actual(self) -> Array:
-        places, is_number = [_place(each) for each in self.plan.having(Role.ACTUAL)], self.plan.task == "regression"
+        places = [_place(each) for each in self.plan.having(Role.ACTUAL)]
+        is_number = self.plan.task == "regression"
         every = map(self.numbers if is_number else self.classes, places)
         actual = next(every)
         first_with = np.zeros(len(actual), np.int8)
@@ -278,7 +283,8 @@ class _JoinedRows:
         return pc.index_in(distinct, pa.array(known, distinct.type)).fill_null(0).to_numpy().astype(np.int16)[rows]
 
     def place_forecasts(self, batch: Batch, timeline: Timeline, keep: Array) -> None:
-        batch.series, batch.moment = np.zeros(len(batch), np.int32), batch.step
+        batch.series = np.zeros(len(batch), np.int32)
+        batch.moment = batch.step
         for own in self.plan.having(Role.SERIES)[:1]:
             distinct, rows = cells.coded(self.column(_place(own)), cells.ids)
             known = pa.array(timeline.forecasts.names, distinct.type)
@@ -324,7 +330,8 @@ class _JoinedRows:
         """A row that the samples' table lacks counts as judged, so that it is missed."""
         if samples is None or len(samples.split.judged) == len(samples.split.levels):
             return None
-        is_judged, present = np.isin(self.level(samples, None), samples.split.judged), self.present(samples.of.source)
+        is_judged = np.isin(self.level(samples, None), samples.split.judged)
+        present = self.present(samples.of.source)
         return is_judged if present is None else is_judged | ~present
 
     def fits(self) -> list[Array]:

@@ -43,7 +43,8 @@ def naive_errors_of(
         raise InputError(f"{table.name} has a time twice in one series. Give each once, or check --series.")
 
     # Two rows that lie a season apart are a pair only where no gap and no change of series comes between them.
-    lag, is_gap = options.season, _follows_a_gap(codes, times, len(known))
+    lag = options.season
+    is_gap = _follows_a_gap(codes, times, len(known))
     stretch = np.cumsum(is_gap) + codes
     changes = np.abs(y[lag:] - y[:-lag])
     is_pair = (stretch[lag:] == stretch[:-lag]) & np.isfinite(changes)
@@ -105,7 +106,8 @@ def _first_forecasts(plan: Plan, sources: list[Source], known: list[str]) -> Arr
 
 
 def _earliest(time: Time, series: str | None, known: list[str], rows: Cells) -> "_Earliest":
-    times, firsts = time.format.read(rows[time.of.column]), np.full(len(known), np.inf)
+    times = time.format.read(rows[time.of.column])
+    firsts = np.full(len(known), np.inf)
     if series:
         np.fmin.at(firsts, _codes(rows[series], known), times)
     else:

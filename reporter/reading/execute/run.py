@@ -37,7 +37,8 @@ class Predictions(Struct, frozen=True):
 def execute(plan: Plan, sources: list[Source], options: Options, history: Table | None = None) -> Predictions:
     plan.check_answered()
     cluster_ids = [_ids(sources[each.source].table, each.column) for each in plan.distinct(Role.CLUSTER)]
-    setup, tables = _setup(plan, cluster_ids, options), [source.table for source in sources]
+    setup = _setup(plan, cluster_ids, options)
+    tables = [source.table for source in sources]
     if placed := timeline(plan, sources, options, history):
         setup = _of_forecasts(setup, placed, options)
     facts = [
@@ -66,7 +67,9 @@ def execute(plan: Plan, sources: list[Source], options: Options, history: Table 
 
 
 def _setup(plan: Plan, cluster_ids: list[list[str] | None], options: Options) -> Setup:
-    classes, levels, models = len(plan.classes), sum(len(each.split.levels) for each in plan.levels), len(plan.readings)
+    classes = len(plan.classes)
+    levels = sum(len(each.split.levels) for each in plan.levels)
+    models = len(plan.readings)
     if classes * levels * models > limits.SEGMENT_CELLS:
         raise InputError(
             f"{classes:,} classes, {levels:,} segment levels and {models} model(s) make {classes * levels * models:,} "
@@ -91,7 +94,7 @@ def _setup(plan: Plan, cluster_ids: list[list[str] | None], options: Options) ->
         time_is_guessed=bool(plan.time and plan.time.of.basis != Basis.OPTION),
         steps=len(plan.time.steps) if plan.time else 0,
         horizon=options.horizon,
-        splits=(*(each.split for each in plan.levels), *[Split("", fits)] * bool(plan.fit_levels)),
+        splits=(*(each.split for each in plan.levels), *([Split("", fits)] if plan.fit_levels else [])),
         resamples=plan.resamples,
         features=tuple(each.feature for each in plan.binnings),
         skipped_features=plan.skipped_features,

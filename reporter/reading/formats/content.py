@@ -106,7 +106,9 @@ def _state_of(path: Path | None) -> tuple[int, ...] | None:
 
 
 def _scan(stream: Any) -> tuple[str, int]:
-    digest, line_feeds, block = hashlib.sha256(), 0, np.empty(1 << 20, np.uint8)
+    digest = hashlib.sha256()
+    line_feeds = 0
+    block = np.empty(1 << 20, np.uint8)
     with stream:
         while size := stream.readinto(block):
             digest.update(block[:size].data)

@@ -64,7 +64,8 @@ def summary_rows(columns: dict[str, Column], rows: Array, decimal: str | None) -
             found |= matched if is_whole and _stand_out(values, matched | (found & ends)) else set()
     called_so = [at for at in rare if at in (0, last) and is_total(labels[at]) and at not in found]
     records = np.delete(values, [*found, *called_so], axis=0)
-    largest, is_full = np.nan_to_num(np.abs(records)).max(0, initial=0), ~np.isnan(records).any(0)
+    largest = np.nan_to_num(np.abs(records)).max(0, initial=0)
+    is_full = ~np.isnan(records).any(0)
     for at in called_so:  # a total that is out of date or incomplete is still no record
         if np.sum(np.abs(values[at]) > 3 * largest) > min(1, len(largest) / 2) or np.isnan(values[at, is_full]).any():
             found.add(at)
@@ -130,7 +131,8 @@ def _agrees(row: Array, statistics: Array, spread: Array, is_likely: bool) -> bo
     """Whether the row's numbers, up to rounding, are one line of `statistics`: all, or most if that `is_likely`."""
     decimals = np.array([len(np.format_float_positional(cell).partition(".")[2]) for cell in row])
     tolerance = np.minimum(0.51 * 10.0**-decimals + 1e-3 * np.abs(row), 0.05 * spread + 1e-4 * np.abs(row))
-    hits, filled = (np.abs(statistics - row) <= tolerance).sum(1), np.count_nonzero(~np.isnan(row))
+    hits = (np.abs(statistics - row) <= tolerance).sum(1)
+    filled = np.count_nonzero(~np.isnan(row))
     return bool(np.any(hits > filled / 2 if is_likely else hits >= max(filled, 2)))
 
 

@@ -49,7 +49,8 @@ def read_workbook(content: Content, hints: Hints) -> LocalTable:
     origin.decimal = hints.decimal or decimal_mark(cell for cell in grid[:200, :200].flat if isinstance(cell, str))
     columns = {name: column_of(grid[:, at], origin.decimal) for at, name in enumerate(origin.name_columns(header))}
     keep, names = record_rows(columns, origin), list(columns)
-    kept, columns = set(range(len(grid)) if keep is None else keep.tolist()), only(columns, keep, origin)
+    kept = set(range(len(grid)) if keep is None else keep.tolist())
+    columns = only(columns, keep, origin)
     blocked = {names[at]: cell for row, at, cell, is_total in reversed(formulas) if row in kept or not is_total}
     if not kept and blocked:
         raise _never_calculated(content.name, min(blocked.values()))

@@ -80,7 +80,8 @@ def _confirmed(
     is_listed: bool,
 ) -> dict[str, str]:
     """The columns that really are a class's scores. `model_0` and `model_1` may just be two models."""
-    profiles, is_usual = table.profiles(list(members)), _is_usual(prefix) and names.folded(prefix) != "x"
+    profiles = table.profiles(list(members))
+    is_usual = _is_usual(prefix) and names.folded(prefix) != "x"
     if not all(each.is_numeric for each in profiles):
         # One faulty column must not hide its model. It is refused later, where its line is known.
         return members if any(each.is_probability and each.is_fractional for each in profiles) else {}

@@ -78,7 +78,8 @@ def _class_numbers(plan: Plan, sources: list[Source], number: int) -> dict[str, 
     """The class of each number, where the file has the true values by number too, as Spark's `indexedLabel` does."""
     table = sources[number].table
     for actual in plan.having(Role.ACTUAL, source=number):
-        truth, class_of = table.sample(actual.column), plan.class_of[number, actual.column]
+        truth = table.sample(actual.column)
+        class_of = plan.class_of[number, actual.column]
         if numbered := {str(weka_index(text)): name for text, name in class_of.items() if weka_index(text)}:
             return numbered
         for column in plan.free(number, table):
@@ -93,7 +94,8 @@ def label_classes(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """By their spelling, or by the file's own numbering where that makes more of them right. 1 is yes."""
     for label in plan.having(Role.LABEL):
         table = sources[label.source].table
-        own, texts = table.sample(label.column), table.profile(label.column).counts or {}
+        own = table.sample(label.column)
+        texts = table.profile(label.column).counts or {}
         class_of = _by_spelling(table, label.column, plan.classes)
         if own.is_numeric and (numbers := _class_numbers(plan, sources, label.source)):
             by_number = {text: numbers[loose(text)] for text in texts if loose(text) in numbers}
@@ -106,7 +108,8 @@ def label_classes(plan: Plan, sources: list[Source], options: Options) -> Plan:
             is_common = sum(texts[text] for text in strays) > 0.05 * sum(texts.values())
             if len(strays) <= len(unpredicted) and is_common and (not class_of or options.task != "multiclass"):
                 if own.is_numeric and len(plan.classes) == len(own.levels) == 2:  # beside -1, a 1 may be either class
-                    strays, unpredicted = [text for text in texts if not is_missing(text)], plan.classes.names
+                    strays = [text for text in texts if not is_missing(text)]
+                    unpredicted = plan.classes.names
                 weights = {text: own.texts == text for text in strays}
                 plan, likeliest = _ask_which(plan, sources, label, weights, unpredicted)
                 class_of |= likeliest
@@ -151,7 +154,9 @@ def _ask_which(
     plan: Plan, sources: list[Source], own: Assignment, weights: Mapping[str, Array], classes: Sequence[str]
 ) -> tuple[Plan, dict[str, str]]:
     likeliest = _matched(weights, _true_classes(plan, sources, own.source), classes)
-    ways = [likeliest, *[dict(zip(likeliest, reversed(likeliest.values()), strict=True))] * (len(likeliest) == 2)]
+    ways = [likeliest]
+    if len(likeliest) == 2:
+        ways.append(dict(zip(likeliest, reversed(likeliest.values()), strict=True)))
     text = phrase(
         "In {file}, {model} has {texts} where the true values have {classes}. Which is which?",
         file=sources[own.source].table.name,
@@ -160,7 +165,7 @@ def _ask_which(
         classes=enumeration([quoted(name) for name in classes]),
     )
     answers = [all_of("--map-class", map("=".join, way.items())) for way in ways]
-    as_they_are = [(("--task", "multiclass"),)] * (len(classes) < len(plan.classes))
+    as_they_are = [(("--task", "multiclass"),)] if len(classes) < len(plan.classes) else []
     return plan.ask(text, *answers, *as_they_are), likeliest
 
 
@@ -227,7 +232,8 @@ def _as_labels_show(
 
 def _as_fitted(plan: Plan, sources: list[Source]) -> list[str]:
     """The classes in scikit-learn's order: before any renaming, and as text where that is their type."""
-    table, class_of = sources[plan.actual.source].table, plan.class_of[plan.actual.source, plan.actual.column]
+    table = sources[plan.actual.source].table
+    class_of = plan.class_of[plan.actual.source, plan.actual.column]
     is_typed_text = table.profile(plan.actual.column).is_text and table.origin.unit != "line"
     order = list(dict.fromkeys(class_of[text] for text in (sorted if is_typed_text else in_order)(class_of)))
     return order if len(order) == len(plan.classes) else plan.classes.names
@@ -240,10 +246,8 @@ def predicted_classes(plan: Plan, sources: list[Source], options: Options) -> Pl
     known = plan.classes
     unseen: dict[str, list[str]] = defaultdict(list)
     for each in plan.having(Role.LABEL, Role.SCORE):
-        table, new = (
-            sources[each.source].table,
-            [each.class_name] if each.class_name and each.class_name not in known.names else [],
-        )
+        table = sources[each.source].table
+        new = [each.class_name] if each.class_name and each.class_name not in known.names else []
         if each.role == Role.LABEL:
             texts = sorted(set(table.profile(each.column).counts or ()) - set(plan.class_of[each.source, each.column]))
             new = [text for text in texts if not is_missing(text)]

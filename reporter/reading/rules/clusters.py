@@ -35,7 +35,8 @@ def repeating_ids(plan: Plan, sources: list[Source], options: Options) -> dict[P
     """Each from the first table that has it, with the number of its values. A whole key does not repeat."""
     is_whole_key = bool(plan.keys) and len(plan.keys[0].columns) == 1
     keys = [] if is_whole_key else [(each.source, each.column) for each in plan.having(Role.ID)]
-    seen, counts = {names.squashed(each.column) for each in plan.having(Role.FOLD, Role.RUN, Role.SAMPLE)}, {}
+    seen = {names.squashed(each.column) for each in plan.having(Role.FOLD, Role.RUN, Role.SAMPLE)}
+    counts = {}
     for number, column in [*keys, *free_columns(plan, sources)]:
         is_id = names.is_id(column) or ((number, column) in keys and bool(options.id))
         if not (is_id or names.is_index(column)) or names.squashed(column) in seen:

@@ -61,7 +61,8 @@ def features(plan: Plan, sources: list[Source], options: Options) -> Plan:
     for number, source in enumerate(sources):  # in one pass
         source.table.profiles([each.column for each in wanted.values() if each.source == number])
     found = {each.column: _binning(sources[each.source].table, each, options) for each in wanted.values()}
-    binnings, skipped = tuple(filter(None, found.values())), tuple(name for name in found if not found[name])
+    binnings = tuple(filter(None, found.values()))
+    skipped = tuple(name for name in found if not found[name])
     plan = plan.assign(each.of for each in binnings if each.of not in plan.assignments)
     return replace(plan, binnings=binnings, skipped_features=skipped)
 
@@ -147,11 +148,13 @@ def _edges(values: ScoreHistogram, least_step: float) -> list[float]:
 def _ordered(own: Assignment, edges: list[float], written: TimeFormat | None) -> Binning:
     column, bins = own.column, len(edges) + 2
     shown: Callable[[float], str] = formatting.plain
-    under, at_least = phrase("{column} is under {limit}"), phrase("{column} is {limit} or more")
+    under = phrase("{column} is under {limit}")
+    at_least = phrase("{column} is {limit} or more")
     between = phrase("{column} is from {start} to under {limit}")
     if written:
         shown = _day
-        under, at_least = phrase("{column} is before {limit}"), phrase("{column} is {limit} or later")
+        under = phrase("{column} is before {limit}")
+        at_least = phrase("{column} is {limit} or later")
         between = phrase("{column} is from {start} to before {limit}")
 
     def said(words: Phrase, **limits: float) -> Phrase:

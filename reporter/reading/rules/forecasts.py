@@ -54,7 +54,8 @@ def _comes_first(table: Table, column: str, options: Options) -> bool:
     formats = [any_time_format(table, each) for each in (column, time) if each and time]
     if not (time and formats[0] and formats[1]) or (formats[0].form == NUMBER) != (formats[1].form == NUMBER):
         return False
-    made, due = formats[0].read(table.sample_cells(column)), formats[1].read(table.sample_cells(time))
+    made = formats[0].read(table.sample_cells(column))
+    due = formats[1].read(table.sample_cells(time))
     return bool(np.mean(made <= due) > 0.99)
 
 

@@ -33,7 +33,9 @@ Columns = list[tuple[str, ...]]  # a key's columns in each source
 def find_keys(plan: Plan, sources: list[Source], options: Options) -> Plan:
     if len(sources) == 1:
         return plan
-    tables, refusal, is_in_step = [source.table for source in sources], None, False
+    tables = [source.table for source in sources]
+    refusal = None
+    is_in_step = False
     for columns, why in _candidates(plan, sources, options):
         keys = _keys(tables, columns, options)
         repeats = tables[0].repeats(tables, keys)
@@ -72,7 +74,8 @@ def _shared(spare: Sequence[list[str]]) -> Columns:
 
 def _candidates(plan: Plan, sources: list[Source], options: Options) -> Iterator[tuple[Columns, Phrase]]:
     """The likeliest first."""
-    tables, spare = [source.table for source in sources], _spare(plan, sources)
+    tables = [source.table for source in sources]
+    spare = _spare(plan, sources)
     if options.id:
         yield _given_key(plan, tables, options), named_by("--id")
     if options.id or options.row_order:
@@ -197,13 +200,14 @@ def _is_out_of_step(tables: Sequence[Table], columns: tuple[str, ...], options: 
 
 
 def _by_row_order(plan: Plan, sources: list[Source], options: Options) -> Plan:
-    tables, spare = [source.table for source in sources], _spare(plan, sources)
+    tables = [source.table for source in sources]
+    spare = _spare(plan, sources)
     if not options.row_order and (matched := _same_values(tables, spare, options)) and _is_doubtful(tables, matched):
         ids = all_of("--id", dict.fromkeys(matched))
         text = phrase(
             "Do the values of {columns} identify the rows?", columns=enumeration([quoted(name) for _, name in ids])
         )
-        in_order = [(("--row-order", ""),)] * (len({table.rows for table in tables}) == 1)
+        in_order = [(("--row-order", ""),)] if len({table.rows for table in tables}) == 1 else []
         return replace(plan.ask(text, ids, *in_order), keys=tuple(map(Key.of, matched)))
     for table in tables[1:]:
         if table.rows != tables[0].rows:
@@ -242,7 +246,7 @@ def _check_order(plan: Plan, tables: list[Table], shared: Columns, options: Opti
 
 def _repeated(table: Table, key: Sequence[str], repeat: Repeat) -> InputError:
     called = " and ".join(key)
-    lines = ", ".join(map(str, repeat.lines)) + ", ..." * (repeat.count > len(repeat.lines))
+    lines = ", ".join(map(str, repeat.lines)) + (", ..." if repeat.count > len(repeat.lines) else "")
     where = f" ({table.origin.unit}{'s' * (repeat.count > 1)} {lines})" if repeat.lines else ""
     if not repeat.key:
         return InputError(
@@ -262,7 +266,8 @@ def truth_beside(plan: Plan, sources: list[Source], number: int, column: str | N
     table, column = sources[actual.source].table, column or actual.column
     if actual.source == number or not plan.keys:
         return table.sample(column)
-    wanted, key = _key_texts(sources[number].table, plan.keys[number]), plan.keys[actual.source]
+    wanted = _key_texts(sources[number].table, plan.keys[number])
+    key = plan.keys[actual.source]
     rows = table.where(key.columns, partial(_is_among, key, wanted))
     places = {text: place for place, text in enumerate(_key_texts(rows, key))}
     picked = pa.array([places.get(text) for text in wanted], pa.int64())

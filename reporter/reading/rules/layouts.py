@@ -95,10 +95,8 @@ def tool_columns(number: int, columns: Sequence[str], target: str) -> list[Assig
         free = [column for column in columns if column not in found]
         if not all(any(match(need, column) for column in free) for need in layout.needs):
             continue
-        why, model = (
-            phrase("{tool} writes it so", tool=layout.tool),
-            str(len({each.model for each in found.values()} - {None}) or ""),
-        )
+        why = phrase("{tool} writes it so", tool=layout.tool)
+        model = str(len({each.model for each in found.values()} - {None}) or "")
         for column in free:
             own = Assignment(number, column, Role.PREDICTION, why, Basis.LAYOUT, model)
             if match(layout.prediction, column):

@@ -29,8 +29,10 @@ def levels_of(table: Table, own: Assignment, counts: Mapping[str, int], options:
     if names.time_columns([own.column]) or table.find(options.time or "") == own.column:
         with suppress(InputError):  # names such as "before" and "after" are ordinary levels
             times = time_format_of(table, own.column, options.time_format).read(pa.array(ordered, pa.string()))
-            ordered, over_time = [ordered[at] for at in np.argsort(times, kind="stable")], True
-    ordered += [NO_LEVEL] * (NO_LEVEL in named.values())
+            ordered = [ordered[at] for at in np.argsort(times, kind="stable")]
+            over_time = True
+    if NO_LEVEL in named.values():
+        ordered.append(NO_LEVEL)
     codes = {name: code for code, name in enumerate(ordered)}
     return Levels(Split(own.column, ordered, over_time), own, {text: codes[name] for text, name in named.items()})
 

@@ -74,7 +74,7 @@ def _ask(plan: Plan, table: Table, columns: list[str]) -> Plan:
         file=table.name,
         columns=enumeration([quoted(column) for column in columns]),
     )
-    common_rows = (("--common-rows", ""),) * (not all(_is_balanced(table, column, 1.05) for column in columns))
+    common_rows = () if all(_is_balanced(table, column, 1.05) for column in columns) else (("--common-rows", ""),)
     return plan.ask(text, all_of("--model-column", columns) + common_rows, all_of("--ignore", columns))
 
 

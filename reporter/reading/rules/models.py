@@ -100,7 +100,8 @@ def _named(number: int, table: Table, free: list[str], classes: Classes, target:
         is_label = is_label and not is_by_tool and class_share(table.profile(column), classes) > 0.9
         is_prediction = names.is_prediction(column) and not (is_by_tool and is_only_a_score(column))
         if (is_label or is_prediction) and not table.profile(column).is_nested:
-            why, model = phrase("its name says that it predicts"), model_key(column, target)
+            why = phrase("its name says that it predicts")
+            model = model_key(column, target)
             found.append(Assignment(number, column, Role.PREDICTION, why, Basis.NAME, model))
     return found
 
@@ -118,7 +119,8 @@ def _with_copy(number: int, table: Table, copy: str, found: list[Assignment]) ->
         return found
     if all(each.basis == Basis.NAME and not each.class_name and is_only_a_score(each.column) for each in models):
         return [Assignment(number, copy, Role.PREDICTION, why, Basis.NAME, "")]
-    own, scores = table.sample(copy), [table.sample(each.column) for each in models]
+    own = table.sample(copy)
+    scores = [table.sample(each.column) for each in models]
     is_their_label = all(each.is_fractional for each in scores) and len(own.labels) >= 20
     if (
         is_their_label
@@ -164,6 +166,7 @@ def predicted_answer(plan: Plan, source: int) -> Answer:
     """The --predicted options that give a source's models as they now stand."""
     specs = []
     for model in plan.models(source):
-        columns, name = ",".join(dict.fromkeys(packed_name(each.column) for each in model)), model[0].model
+        columns = ",".join(dict.fromkeys(packed_name(each.column) for each in model))
+        name = model[0].model
         specs.append(f"{name}={columns}" if name and name != columns else columns)
     return all_of("--predicted", specs)

@@ -24,11 +24,13 @@ def name_models(plan: Plan, sources: list[Source], _: Options) -> Plan:
 
     models = sorted(plan.models(), key=place)
     check_model_count(len(models))
-    held, files = Counter(model[0].source for model in models), _file_names(sources)
+    held = Counter(model[0].source for model in models)
+    files = _file_names(sources)
     chosen = []
     for at, model in enumerate(models):
         number, source = model[0].source, sources[model[0].source]
-        owner, own = source.part or source.given_as, _own_name(model, source.table)
+        owner = source.part or source.given_as
+        own = _own_name(model, source.table)
         if model[0].is_named and not source.part:
             chosen.append(own or "")
         elif held[number] > 1:
@@ -52,7 +54,8 @@ def name_models(plan: Plan, sources: list[Source], _: Options) -> Plan:
 
 def _own_name(model: list[Assignment], table: Table) -> str | None:
     """None where the columns are named by a tool's habit, as `Score` and `.pred` are."""
-    key, first = model[0].model or "", min((each.column for each in model), key=table.columns.index)
+    key = model[0].model or ""
+    first = min((each.column for each in model), key=table.columns.index)
     is_by_class = sum(each.class_name is not None for each in model) > 1
     if model[0].is_named or not (key == "" or key.isdigit() or (is_by_class and key.lower() in _NO_NAMES)):
         return key
@@ -62,7 +65,8 @@ def _own_name(model: list[Assignment], table: Table) -> str | None:
 
 def _file_names(sources: list[Source]) -> list[str]:
     """Files of one name are told apart by the nearest folder that differs."""
-    paths, found = list(dict.fromkeys(source.path for source in sources if source.predicts)), []
+    paths = list(dict.fromkeys(source.path for source in sources if source.predicts))
+    found = []
     for path in (source.path for source in sources):
         alike = [other for other in paths if other[-1] == path[-1]]
         depths = (n for n in range(2, len(path) + 1) if len({other[-n:][0] for other in alike}) > 1)

@@ -154,7 +154,8 @@ def _beside(plan: Plan, table: Table, own: Assignment) -> list[str]:
 
 
 def _is_label_of(table: Table, column: str, model: list[Assignment], classes: Classes, is_named_alike: bool) -> bool:
-    label, scores = table.sample(column), [table.sample(each.column) for each in model]
+    label = table.sample(column)
+    scores = [table.sample(each.column) for each in model]
     if len(label.labels) < 20 and not is_named_alike:
         return False
     if len(scores) > 2:

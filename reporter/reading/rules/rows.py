@@ -44,7 +44,8 @@ def counts(plan: Plan, sources: list[Source], options: Options) -> Plan:
         table = sources[number].table
         if not names.is_count(column) or not plan.models(number):
             continue
-        profile, others = table.profile(column), [c for c in table.columns if c != column and not names.is_index(c)]
+        profile = table.profile(column)
+        others = [c for c in table.columns if c != column and not names.is_index(c)]
         if not (profile.is_numeric and profile.is_whole and profile.extent.low >= 0 and profile.extent.high > 1):
             continue
         predicted = [table.sample(each.column).texts for each in plan.having(*OF_A_MODEL, source=number)]
@@ -84,7 +85,8 @@ def time(plan: Plan, sources: list[Source], options: Options) -> Plan:
 def segments(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """--time adds periods as levels, unless it is a segment of few enough values itself."""
     given = plan.time if plan.time and options.time else None
-    levels, split_already = list(plan.levels), {names.squashed(each.of.column) for each in plan.levels}
+    levels = list(plan.levels)
+    split_already = {names.squashed(each.of.column) for each in plan.levels}
     for each in (own for own in plan.distinct(Role.SEGMENT) if names.squashed(own.column) not in split_already):
         table = sources[each.source].table
         sizes = table.profile(each.column).counts

@@ -22,7 +22,8 @@ from reporter.wording import enumeration, phrase
 
 MOST_GUESSED = 12  # samples
 IN_ORDER: list[SampleKind | None] = ["training", "tuning", "test", "later", None]
-YES, NO = {"1", "true", "t", "yes", "y"}, {"0", "false", "f", "no", "n"}
+YES = {"1", "true", "t", "yes", "y"}
+NO = {"0", "false", "f", "no", "n"}
 Kinds = list[SampleKind | None]
 
 
@@ -50,7 +51,8 @@ def samples(plan: Plan, sources: list[Source], options: Options) -> Plan:
 
 
 def _read(own: Assignment, source: Source, options: Options) -> Levels | None:
-    counts, is_given = source.kept.profile(own.column).counts, own.basis == Basis.OPTION
+    counts = source.kept.profile(own.column).counts
+    is_given = own.basis == Basis.OPTION
     if counts is None or len(counts) > (limits.SEGMENT_LEVELS if is_given else MOST_GUESSED):
         return None
     levels = levels_of(source.table, own, counts, options)
@@ -60,7 +62,8 @@ def _read(own: Assignment, source: Source, options: Options) -> Levels | None:
 
 def _seen(other: Levels, main: Levels, sources: list[Source]) -> Levels:
     """A second marker, such as another model's own split, rules out the rows that it says were seen."""
-    kinds, flagged = other.split.kinds, names.flagged_sample(other.of.column)
+    kinds = other.split.kinds
+    flagged = names.flagged_sample(other.of.column)
     seen = {"training", "tuning"} if {"test", "later"} & set(kinds) else {"training"}
     if flagged == "tuning":  # `is_valid` may be all that `is_train` leaves
         rows = [_rows_of(each, sources) for each in (main, other)]
@@ -73,7 +76,8 @@ def _seen(other: Levels, main: Levels, sources: list[Source]) -> Levels:
 
 
 def _rows_of(levels: Levels, sources: list[Source]) -> list[int]:
-    counts, rows = sources[levels.of.source].kept.profile(levels.of.column).counts or {}, [0] * len(levels.split.levels)
+    counts = sources[levels.of.source].kept.profile(levels.of.column).counts or {}
+    rows = [0] * len(levels.split.levels)
     for text, code in (levels.codes or {}).items():
         rows[code] += counts[text]
     return rows
@@ -138,12 +142,13 @@ def _in_order(levels: Levels, kinds: Kinds) -> Levels:
 
 
 def _judge(plan: Plan, levels: Levels, sources: list[Source], options: Options) -> Plan:
-    split, is_chosen = levels.split, levels.of.column in filter_columns(sources, options)
+    split = levels.split
+    is_chosen = levels.of.column in filter_columns(sources, options)
     rows = dict(zip(split.levels, _rows_of(levels, sources), strict=True))
     unseen = {"test", "later", None} | ({"tuning"} if not {"test", "later"} & set(split.kinds) else set())
     judged = [code for code, kind in enumerate(split.kinds) if kind in unseen]
     about = {"column": quoted(split.column), "levels": enumeration([quoted(each) for each in split.levels], 6)}
-    otherwise: list[Answer] = [all_of("--ignore", [split.column])] * (levels.of.basis < Basis.OPTION)
+    otherwise: list[Answer] = [all_of("--ignore", [split.column])] if levels.of.basis < Basis.OPTION else []
     if options.judge_on:
         judged = sorted({code for name in options.judge_on for code in _named(levels, name)})
     elif not judged and not is_chosen:

@@ -25,7 +25,8 @@ from reporter.wording import phrase, sentences
 def confidence_or_score(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """A model's own labels show whether its lone score is of one class, and which, or of whichever it predicts."""
     for model in plan.models() if plan.task != "regression" else ():
-        table, label = sources[model[0].source].table, _the(model, Role.LABEL)
+        table = sources[model[0].source].table
+        label = _the(model, Role.LABEL)
         lone = [each for each in model if each.role != Role.LABEL]
         if len(lone) != 1 or (lone[0].class_name and plan.task == "binary"):
             continue
@@ -35,10 +36,8 @@ def confidence_or_score(plan: Plan, sources: list[Source], options: Options) -> 
         if plan.task == "multiclass":
             plan = plan.set_aside(lone, phrase("one score says too little about more than two classes"))
             continue
-        class_of, ranges = (
-            plan.class_of[label.source, label.column],
-            ranges_by_label(table, label.column, lone[0].column),
-        )
+        class_of = plan.class_of[label.source, label.column]
+        ranges = ranges_by_label(table, label.column, lone[0].column)
         by_class = {
             name: Extent.merged([ranges[t] for t in ranges if class_of.get(t) == name])
             for name in {class_of[t] for t in ranges if t in class_of}
@@ -98,7 +97,8 @@ def positive_class(plan: Plan, sources: list[Source], options: Options) -> Plan:
                 f"{wrong[0]} is for two classes, and this task is {plan.task}. Leave it out, or check --task."
             )
         return plan
-    classes, models = plan.classes, {model[0].model or "": model for model in plan.models()}
+    classes = plan.classes
+    models = {model[0].model or "": model for model in plan.models()}
     lone = {
         name: scores[0]
         for name, model in models.items()
@@ -118,7 +118,8 @@ def positive_class(plan: Plan, sources: list[Source], options: Options) -> Plan:
     for name, score in lone.items():
         stands_for = stated.get(name) or stated.get(None) or score.class_name
         if stands_for is None and sure is None:
-            truth, values = truth_beside(plan, sources, score.source), sources[score.source].table.sample(score.column)
+            truth = truth_beside(plan, sources, score.source)
+            values = sources[score.source].table.sample(score.column)
             ranked = sorted(classes.names, key=lambda each: -np.nan_to_num(auc(truth, values, label_key(each))))
             text = phrase(
                 "Nothing says which class a high {column} stands for. If not the positive one, use --score-for.",
@@ -143,7 +144,9 @@ def readings(plan: Plan, sources: list[Source], options: Options) -> Plan:
         raise InputError("--threshold needs scores, and these models give only predicted classes. Leave it out.")
     found = []
     for name, model in models.items():
-        number, table, label = model[0].source, sources[model[0].source].table, _the(model, Role.LABEL)
+        number = model[0].source
+        table = sources[model[0].source].table
+        label = _the(model, Role.LABEL)
         reading = Reading(
             Model(name, True),
             number,
@@ -179,7 +182,8 @@ def _multiclass(reading: Reading, table: Table, scores: dict[int | None, str], c
             f"{table.name} has no score of {quoted(reading.model.name)} for the classes {listed(lacking)}. "
             "Add their columns, or match the names with --map-class FROM=TO."
         )
-    model, columns = Model(reading.model.name, True, True, is_whole), [scores.get(code) for code in range(len(classes))]
+    model = Model(reading.model.name, True, True, is_whole)
+    columns = [scores.get(code) for code in range(len(classes))]
     return replace(reading, model=model, scores=columns, rule=reading.rule if reading.label else HIGHEST_SCORE)
 
 

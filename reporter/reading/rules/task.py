@@ -30,7 +30,8 @@ def actual_profile(plan: Plan, sources: list[Source]) -> Profile:
 
 def true_classes(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """The classes as the true values alone show them; none where these can only be amounts."""
-    actual, table = actual_profile(plan, sources), sources[plan.actual.source].table
+    actual = actual_profile(plan, sources)
+    table = sources[plan.actual.source].table
     place = f"{table.name}: column {quoted(plan.actual.column)}"
     if actual.is_nested:
         raise InputError(f"{place} holds a list in each cell. Save a row for each record, with one true value in it.")
@@ -63,7 +64,8 @@ def true_classes(plan: Plan, sources: list[Source], options: Options) -> Plan:
 
 def amounts_or_classes(plan: Plan, sources: list[Source], options: Options) -> Plan:
     """Whole numbers may be either. The predictions show which, or else where their errors fall does."""
-    actual, own = actual_profile(plan, sources), plan.having(Role.PREDICTION)
+    actual = actual_profile(plan, sources)
+    own = plan.having(Role.PREDICTION)
     values = [name for name in plan.classes.names if not _CODE.fullmatch(name)]
     is_open = not options.task and actual.is_numeric and len(values) > 2 + actual.others
     if not is_open or sum(each.class_name is not None for each in plan.assignments) > 1:
@@ -179,7 +181,8 @@ def _codes_among_amounts(plan: Plan, sources: list[Source], actual: Profile) -> 
         if _CODE.fullmatch(f"{end:g}") and len(rest := rest[~np.isnan(rest)]) >= 20:
             gap = max(rest.min() - end, end - rest.max())
             is_apart = gap > np.ptp(rest) or (end < 0 <= rest.min() and np.sum(values == end) > 1)
-            codes += [f"{end:g}"] * bool(is_apart)
+            if is_apart:
+                codes.append(f"{end:g}")
     return codes
 
 
@@ -198,6 +201,6 @@ def failure_codes(plan: Plan, sources: list[Source], options: Options) -> Plan:
                 column=quoted(each.column),
                 code=code,
             )
-            as_it_is = [(("--task", "regression"),)] * (plan.task == "regression")
+            as_it_is = [(("--task", "regression"),)] if plan.task == "regression" else []
             plan = plan.ask(text, (("--where", f"{each.column}!={code}"),), *as_it_is)
     return plan

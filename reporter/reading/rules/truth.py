@@ -174,7 +174,8 @@ class _Search:
 
     def _ranked(self, columns: Sequence[str]) -> list[str]:
         """By name, by fit, and by how like the first prediction's its values are. Free text is no answer."""
-        earlier, head = columns[:-MOST_COLUMNS], self.table.head() if len(columns) > MOST_COLUMNS else {}
+        earlier = columns[:-MOST_COLUMNS]
+        head = self.table.head() if len(columns) > MOST_COLUMNS else {}
         flags = [c for c in earlier if c in head and set() < Sample(head[c], None).levels <= TRUE | FALSE][-8:]
         columns = [c for c in (*flags, *columns[-MOST_COLUMNS:]) if not self._is_free_text(c)]
         if not self.predictions:
@@ -196,7 +197,8 @@ class _Search:
         )
 
     def _distance(self, column: str) -> float:
-        own, other = self.table.sample(column), self.scored.sample(self.predictions[0])
+        own = self.table.sample(column)
+        other = self.scored.sample(self.predictions[0])
         if not other.is_fractional:
             return len(own.levels ^ other.levels)
         if self.scored.profile(self.predictions[0]).is_probability:

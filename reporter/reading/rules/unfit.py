@@ -60,7 +60,8 @@ def other_targets(plan: Plan, sources: list[Source], _: Options) -> Plan:
 
 def _is_target(plan: Plan, sources: list[Source], model: list[Assignment], place: int, column: str) -> bool:
     number, table = model[0].source, sources[model[0].source].table
-    own, truth = [table.sample(each.column) for each in model], truth_beside(plan, sources, number)
+    own = [table.sample(each.column) for each in model]
+    truth = truth_beside(plan, sources, number)
     other = table.sample(column) if place == number else truth_beside(plan, sources, number, column)
     fit, true_fit = (max(np.nan_to_num([skill(target, each) for each in own], nan=-1)) for target in (other, truth))
     is_its_label = fit > 0.95 and all(each.is_fractional for each in own) and not other.is_fractional
@@ -71,7 +72,8 @@ def derived_columns(plan: Plan, sources: list[Source], _: Options) -> Plan:
     """An error, a mark for a right answer, or a label in another code is no model, whatever it is called."""
     for actual in plan.having(Role.ACTUAL):
         table = sources[actual.source].table
-        truth, own = table.sample(actual.column), plan.having(Role.PREDICTION, source=actual.source)
+        truth = table.sample(actual.column)
+        own = plan.having(Role.PREDICTION, source=actual.source)
         fits = {each.column: np.nan_to_num(skill(truth, table.sample(each.column)), nan=-np.inf) for each in own}
         kept: list[Assignment] = []
         # Of two columns that follow from each other, the better named or the better fitting is the model.
@@ -113,7 +115,8 @@ def unfit_columns(plan: Plan, sources: list[Source], options: Options) -> Plan:
         guesses = [each for each in own if each.role == Role.PREDICTION and each.basis <= Basis.NAME]
         unfit = [each for each in guesses if not _fits(plan, sources, each)]
         fitting = {each.model for each in own if each not in unfit}
-        filtered, doubtful = {table.find(name) for name in filter_columns(sources, options)}, []
+        filtered = {table.find(name) for name in filter_columns(sources, options)}
+        doubtful = []
         for each in unfit:
             profile = table.profile(each.column)
             if profile.is_empty:
@@ -158,7 +161,8 @@ def _useless_scores(plan: Plan, sources: list[Source], fitting: list[Assignment]
     scores = [a for a in fitting if a.basis == Basis.NAME and uses[a.model] == 1 and is_only_a_score(a.column)]
     if not scores or len(fitting) == 1:
         return []
-    truth, table = truth_beside(plan, sources, scores[0].source), sources[scores[0].source].table
+    truth = truth_beside(plan, sources, scores[0].source)
+    table = sources[scores[0].source].table
     useless = [each for each in scores if skill(truth, table.sample(each.column)) < 0.15]
     # Names of one pattern, such as `old_score` and `new_score`, are all models or all none.
     patterns = {names.words(each.column.replace(each.model or "", "")) for each in fitting}
@@ -182,7 +186,7 @@ def _ask_about(plan: Plan, table: Table, doubtful: list[Assignment], number: int
     )
     without = plan.set_aside(doubtful, phrase("the likeliest answer"))
     if not without.models(number):
-        every = [predicted_answer(plan, number)] * (len(columns) > 1)
+        every = [predicted_answer(plan, number)] if len(columns) > 1 else []
         return plan.ask(text, *every, *each_of("--predicted", columns))
     return without.ask(
         text, predicted_answer(without, number), predicted_answer(plan, number), all_of("--ignore", columns)
@@ -191,7 +195,8 @@ def _ask_about(plan: Plan, table: Table, doubtful: list[Assignment], number: int
 
 def _fits(plan: Plan, sources: list[Source], each: Assignment) -> bool:
     table = sources[each.source].table
-    profile, is_sure = table.profile(each.column), Word.PREDICTION in names.kinds(each.column)
+    profile = table.profile(each.column)
+    is_sure = Word.PREDICTION in names.kinds(each.column)
     if len(plan.classes):
         return class_share(profile, plan.classes) > (0.5 if is_sure else 0.9) or (
             plan.classes.are_two and profile.is_probability
@@ -201,7 +206,8 @@ def _fits(plan: Plan, sources: list[Source], each: Assignment) -> bool:
     if names.are_forecasts(table.columns):  # those of intermittent demand show no skill
         return True
     truth = sources[plan.actual.source].table
-    actual, predicted = truth.sample(plan.actual.column), table.sample(each.column)
+    actual = truth.sample(plan.actual.column)
+    predicted = table.sample(each.column)
     # Beside `Predicted Pick`, `Predicted Wins` may be of a target that the file lacks.
     carries = [names.holds_name(a.column, plan.actual.column) for a in (each, *plan.having(Role.PREDICTION))]
     if (

@@ -27,7 +27,8 @@ def passed_over(plan: Plan, sources: list[Source], _: Options) -> Plan:
             or not (columns := _like_models(plan, sources, number))
         ):
             continue
-        truth, models = truth_beside(plan, sources, number), [table.sample(each.column) for each in own[:20]]
+        truth = truth_beside(plan, sources, number)
+        models = [table.sample(each.column) for each in own[:20]]
         skills = np.nan_to_num([skill(truth, each) for each in models], nan=1)
         rivals = {c: skill(truth, table.sample(c)) for c in columns if _is_like_a_model(table.sample(c), truth, models)}
         # Forecasts often do no better than the mean, so among amounts it is enough to be as close as the models.

@@ -179,8 +179,10 @@ def _typed_numbers(cells: Column, decimal: str | None) -> tuple[Array, Array]:
 def decimal_mark(sample: Iterable[str], separator: str = "") -> str | None:
     """The mark that most cells show, or None where they leave it open."""
     cells = _bare(pa.array(list(sample), pa.string()))
-    as_point, as_comma = _matches(cells, _NUMBER["point"]), _matches(cells, _NUMBER["comma"])
-    points, commas = np.count_nonzero(as_point & ~as_comma), np.count_nonzero(as_comma & ~as_point)
+    as_point = _matches(cells, _NUMBER["point"])
+    as_comma = _matches(cells, _NUMBER["comma"])
+    points = np.count_nonzero(as_point & ~as_comma)
+    commas = np.count_nonzero(as_comma & ~as_point)
     if points or commas:
         return "point" if points > 10 * commas else "comma" if commas > 10 * points else None
     has_open_comma = (_matches(cells, EITHER_WAY) & _matches(cells, ".*,.*")).any()

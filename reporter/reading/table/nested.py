@@ -103,7 +103,8 @@ def _by_place(name: str, parts: list[str], columns: Cells) -> Cells:
         column = pc.split_pattern_regex(pc.utf8_trim(column, "[] \t\n"), r"[,\s]+")
     column = cells.single(column)
     is_whole = pc.equal(pc.list_value_length(column), len(parts)).fill_null(False).to_numpy(zero_copy_only=False)
-    flat, starts = column.filter(is_whole).flatten(), (np.cumsum(is_whole) - 1) * len(parts)
+    flat = column.filter(is_whole).flatten()
+    starts = (np.cumsum(is_whole) - 1) * len(parts)
     return {part: _typed(flat.take(pa.array(starts + place, mask=~is_whole))) for place, part in enumerate(parts)}
 
 

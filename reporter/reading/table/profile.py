@@ -40,7 +40,8 @@ class Profile(Struct, frozen=True):
         with np.errstate(all="ignore"):
             if not np.isfinite(values.sum()):
                 finite = np.isfinite(values)
-                values, weights = values[finite], None if weights is None else weights[finite]
+                values = values[finite]
+                weights = None if weights is None else weights[finite]
             size, total = (len(values), values.sum()) if weights is None else (weights.sum(), (values * weights).sum())
         is_whole = all((part == np.round(part)).all() for part in (values[:100], values))
         kinds = is_whole, cells.is_nested(column), cells.is_text(column)

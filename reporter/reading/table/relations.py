@@ -13,7 +13,8 @@ from reporter.summaries.merging import Extent
 
 def are_probabilities(table: Table, columns: Sequence[str]) -> bool:
     """Whether every row lies in 0 to 1 and adds up to 1, give or take rounding to two decimals."""
-    profiles, slack = table.profiles(columns), max(0.02, 0.005 * min(len(columns), 10)) + 1e-9
+    profiles = table.profiles(columns)
+    slack = max(0.02, 0.005 * min(len(columns), 10)) + 1e-9
     if not all(each.is_probability for each in profiles) or abs(sum(each.mean for each in profiles) - 1) > 0.2:
         return False
     totals = table.total(columns, partial(_row_totals, table.origin.decimal))
@@ -32,5 +33,6 @@ def ranges_by_label(table: Table, label: str, score: str) -> dict[str, Extent]:
 
 def _ranges(label: str, score: str, decimal: str | None, columns: Cells) -> dict[str, Extent]:
     distinct, places = cells.coded(columns[label])
-    values, texts = cells.numbers(columns[score], decimal).values, np.array(distinct.to_pylist(), object)
+    values = cells.numbers(columns[score], decimal).values
+    texts = np.array(distinct.to_pylist(), object)
     return {text: Extent.of(values[(texts == text)[places]]) for text in dict.fromkeys(texts[:20])}

@@ -48,12 +48,17 @@ def set_up(file: Any, title: str, result: Comparison, theme: Theme) -> None:
     }
     for name, (font, size, colour, is_bold, before, after) in looks.items():
         style = file.styles[name]
-        letters, spacing = style.element.get_or_add_rPr(), style.paragraph_format
+        letters = style.element.get_or_add_rPr()
+        spacing = style.paragraph_format
         letters.remove_all("w:rFonts")  # the template's theme fonts would win
-        style.font.name, style.font.size, style.font.bold = font, Pt(size), is_bold
+        style.font.name = font
+        style.font.size = Pt(size)
+        style.font.bold = is_bold
         style.font.color.rgb = RGBColor.from_string(colour[1:])
         letters.rFonts.set(qn("w:eastAsia"), JAPANESE)
-        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
+        spacing.space_before = Pt(before)
+        spacing.space_after = Pt(after)
+        spacing.line_spacing = 1
     file.styles["Normal"].element.rPr.append(element("lang", val="en-GB", eastAsia="ja-JP"))
     file.styles["Title"].element.pPr.remove_all("w:pBdr")
     file.styles[VERDICT].paragraph_format.left_indent = Pt(10)

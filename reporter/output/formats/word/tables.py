@@ -48,7 +48,8 @@ def _widths(table: Table, width: float) -> list[float]:
 
 def add_table(holder: Any, table: Table, width: float) -> None:
     needs = GLOSSARY_WIDTHS if table.kind == "glossary" else _widths(table, width)
-    groups, rules = table.groups(), border("top", INK, 6) + border("bottom", INK, 6)
+    groups = table.groups()
+    rules = border("top", INK, 6) + border("bottom", INK, 6)
     heads = 1 + bool(groups)
     rows = _new(holder, heads + len(table.rows), [width * each / sum(needs) for each in needs], rules)
     cells, start = rows[0].cells, 0
