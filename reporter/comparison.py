@@ -1,5 +1,6 @@
 """The result as plain, frozen data. It is exactly what the JSON holds, and all that any report is drawn from."""
 
+from datetime import datetime
 from typing import Any, Literal, Self, TypeVar
 
 import msgspec
@@ -469,6 +470,11 @@ class Comparison(Record, frozen=True, kw_only=True):
     @property
     def samples(self) -> Segment | None:
         return next((each for each in self.segments if each.holds_samples), None)
+
+    @property
+    def created(self) -> datetime:
+        """For the formats that must bear a date."""
+        return datetime.fromisoformat(self.date or "2000-01-01")
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"

@@ -285,6 +285,11 @@ class Options:
             raise InputError(f'--field is {quoted(wrong[0])}. Give a name and its text, such as "Owner=Credit risk".')
         self.costs()
 
+    def columns(self) -> list[str]:
+        """All that the options name one by one."""
+        given = [getattr(self, name) for name, spec in DECLARED.items() if spec.metadata["value"] == "COLUMN"]
+        return [column for each in given if each for column in ([each] if isinstance(each, str) else each)]
+
     def record(self) -> list[tuple[str, str]]:
         return [(name.strip(), text.strip()) for name, _, text in (each.partition("=") for each in self.field)]
 

@@ -8,7 +8,7 @@ import pytest
 from tests.data import SAMPLES
 
 ROOT = SAMPLES.parent
-PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", SAMPLES / "README.md", *ROOT.glob("docs/*.md")]}
+PAGES = {page: page.read_text("utf-8") for page in [*ROOT.glob("*.md"), SAMPLES / "README.md", *ROOT.glob("docs/*.md")]}
 COMMANDS = sorted(
     {
         c

@@ -46,8 +46,13 @@ class Resampling:
         self._overall: dict[tuple[str, int], Array] = {}
 
     @property
+    def has_repeats(self) -> bool:
+        """Whether records come again, as in repeated folds."""
+        return self.repeats >= 1.05
+
+    @property
     def is_independent(self) -> bool:
-        return not self.ways and self.repeats < 1.05
+        return not self.ways and not self.has_repeats
 
     @property
     def is_plain(self) -> bool:

@@ -15,6 +15,11 @@ from reporter.wording import phrase
 per_series = metrics_of("errors", best=LOWEST, bounds=(0, math.inf), is_loss=True)
 
 
+def _over_series(s: Errors, key: str) -> Array:
+    errors, series = s.scaled[key].T
+    return errors / series
+
+
 @per_series(
     phrase("Scaled MAE"),
     phrase("mean over series(MAE / mean(|y|))"),
@@ -23,8 +28,7 @@ per_series = metrics_of("errors", best=LOWEST, bounds=(0, math.inf), is_loss=Tru
     undefined=phrase("every actual value is 0"),
 )
 def scaled_mae(s: Errors) -> Array:
-    errors, series = s.scaled["scaled_mae"].T
-    return errors / series
+    return _over_series(s, "scaled_mae")
 
 
 @per_series(
@@ -35,8 +39,7 @@ def scaled_mae(s: Errors) -> Array:
     undefined=phrase("no series changes in its history"),
 )
 def mase(s: Errors) -> Array:
-    errors, series = s.scaled["mase"].T
-    return errors / series
+    return _over_series(s, "mase")
 
 
 def _of_interval(key: str, level: float, *words: Any, **more: Any) -> Metric:

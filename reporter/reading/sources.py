@@ -94,18 +94,7 @@ def hints_of(options: Options) -> Hints:
         options.sample,
         options.series,
     ]
-    predicted = [spec.rpartition("=")[2] for spec in options.predicted]
-    named = [
-        *as_text,
-        *predicted,
-        options.actual,
-        options.weight,
-        options.count,
-        options.time,
-        options.origin,
-        options.fold,
-        options.run,
-    ]
+    named = [*options.columns(), *(spec.rpartition("=")[2] for spec in options.predicted)]
     return Hints(
         named={names.folded(name) for name in named if name},
         as_text={names.folded(name) for name in as_text if name},

@@ -32,7 +32,7 @@ def explore(
 ) -> tuple[Search, list[Slice]]:
     stage(phrase("searching for slices"))
     setup, primary, cases = whole.setup, pairwise_tests.request.primary, whole.summary.row_counts.rows
-    if whole.repeats > 1.05 and not whole.is_clustered:
+    if whole.has_repeats and not whole.is_clustered:
         raise InputError(
             "--explore must keep each record on one side of its search, but these records come once per run and have "
             "no id. Name it with --cluster, or keep one run with --where."

@@ -5,7 +5,6 @@ import io
 import sys
 import threading
 from collections.abc import Iterator
-from datetime import datetime
 from importlib import import_module
 from importlib.metadata import version
 from typing import Any
@@ -52,20 +51,9 @@ def _fonts_undated() -> Iterator[None]:
             head["timestampNow"] = clock
 
 
-def _number_table_headers(_document: Any, file: Any) -> None:
-    """WeasyPrint before 70 names header cells by their address in memory, so no two files would be the same."""
-    numbers: dict[int, str] = {}
-    for element in file.objects:
-        if isinstance(element, dict) and element.get("Type") == "/StructElem":
-            names = [element["ID"]] if "ID" in element else []
-            for name in [*names, *element.get("A", {}).get("Headers", [])]:
-                if isinstance(name.string, int):
-                    name.string = numbers.setdefault(name.string, str(len(numbers)))
-
-
 def pdf(page: bytes, result: Comparison) -> bytes:
     weasyprint = load_weasyprint()
-    made = datetime.fromisoformat(result.date or "2000-01-01")
+    made = result.created
     attachment = weasyprint.Attachment(
         file_obj=io.BytesIO(result.to_json()), name=ATTACHMENT, created=made, modified=made, relationship="Data"
     )
@@ -76,7 +64,7 @@ def pdf(page: bytes, result: Comparison) -> bytes:
         with _fonts_undated():
             document = weasyprint.HTML(string=page.decode(), url_fetcher=fetcher).render(font_config=fonts, **options)
             document.metadata.generator = f"{document.metadata.generator}; {_versions(weasyprint)}"
-            return document.write_pdf(finisher=_number_table_headers, **options)
+            return document.write_pdf(**options)
     except weasyprint.urls.FatalURLFetchingError as error:
         raise InputError(f"The theme refers to a file or address ({error}). Embed it as a data: URL.") from None
     finally:

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Collection, Sequence
-from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -94,7 +93,7 @@ def workbook(view: View) -> bytes:
 
     content = io.BytesIO()
     book = xlsxwriter.Workbook(content, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False})
-    book.set_properties({"title": view.title, "created": datetime.fromisoformat(view.result.date or "2000-01-01")})
+    book.set_properties({"title": view.title, "created": view.result.created})
     head, figure = book.add_format({"bold": True, "bottom": 1}), book.add_format({"num_format": "#,##0.0000"})
     for name, rows in _sheets(view).items():
         for part, start in enumerate(range(1, len(rows), MOST_ROWS - 1)):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from reporter.errors import InputError, quoted
-from reporter.options import Options
+from reporter.options import DECLARED, Options, flag
 from reporter.reading import names
 from reporter.reading.plan import Assignment, Basis, Plan, Role
 from reporter.reading.sources import Source
@@ -13,6 +13,13 @@ from reporter.reading.table.base import Table
 from reporter.reading.table.conditions import split_condition
 from reporter.reading.table.nested import packed_name
 from reporter.wording import Phrase, phrase
+
+# An option gives the role of its own name. The true values and the models' names have rules of their own.
+ROLE_OF_OPTION = {
+    name: Role.SEGMENT if name == "fairness" else Role[name.upper()]
+    for name, spec in DECLARED.items()
+    if spec.metadata["value"] == "COLUMN" and name not in ("actual", "model_column")
+}
 
 
 def named_by(option: str) -> Phrase:
@@ -39,23 +46,11 @@ def named_columns(plan: Plan, sources: list[Source], options: Options) -> Plan:
         for part in [spec] if any(source.table.find(spec) for source in sources) else spec.split(","):
             found = [(n, c) for n, s in enumerate(sources) for c in matching(s.table, part, s.table.columns)]
             plan = _assign(plan, sources, found, Role.UNUSED, "--ignore", part)
-    for option, role, given in [
-        ("--id", Role.ID, options.id),
-        ("--weight", Role.WEIGHT, [options.weight]),
-        ("--count", Role.COUNT, [options.count]),
-        ("--cluster", Role.CLUSTER, options.cluster),
-        ("--time", Role.TIME, [options.time]),
-        ("--series", Role.SERIES, [options.series]),
-        ("--origin", Role.ORIGIN, [options.origin]),
-        ("--sample", Role.SAMPLE, [options.sample]),
-        ("--fold", Role.FOLD, [options.fold]),
-        ("--run", Role.RUN, [options.run]),
-        ("--segment", Role.SEGMENT, options.segment),
-        ("--fairness", Role.SEGMENT, options.fairness),
-    ]:
-        for name in filter(None, given):
+    for option, role in ROLE_OF_OPTION.items():
+        given = getattr(options, option)
+        for name in [given] if isinstance(given, str) else given or ():
             found = [(n, column) for n, source in enumerate(sources) if (column := source.table.find(name))]
-            plan = _assign(plan, sources, found, role, option, name)
+            plan = _assign(plan, sources, found, role, flag(option), name)
     why = phrase("its values name the models")
     return plan.assign(
         Assignment(n, column, Role.MODEL_NAME, why)

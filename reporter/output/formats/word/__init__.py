@@ -4,7 +4,6 @@ import base64
 import io
 import zipfile
 from collections.abc import Sequence
-from datetime import datetime
 from functools import singledispatchmethod
 from itertools import islice
 from typing import Any
@@ -53,7 +52,7 @@ class WordFile:
     def content(self) -> bytes:
         """With no time of saving in it, so that the same result gives the same bytes."""
         about = self.file.core_properties
-        about.created = about.modified = datetime.fromisoformat(self.result.date or "2000-01-01")
+        about.created = about.modified = self.result.created
         about.author, about.comments, about.language = "", f"reporter {VERSION}", self.result.lang
         stamped, plain = io.BytesIO(), io.BytesIO()
         self.file.save(stamped)
