@@ -1,40 +1,41 @@
 """The time and the peak memory of a whole process."""
 
+import os
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-
-import psutil
 
 HERE = Path(__file__).resolve().parent
 REPORTER = [sys.executable, "-m", "reporter"]
 Command = Sequence[str | Path]
 
 
-def seconds(command: Command) -> float:
+def measured(command: Command) -> tuple[float, float]:
+    """The seconds, and the peak memory of its largest process in MiB."""
     start = time.perf_counter()
-    subprocess.run(command, capture_output=True, check=True)
-    return time.perf_counter() - start
-
-
-def megabytes(command: Command) -> float:
-    """Of the process and its children together, sampled every 5 ms. That takes time, so it is a run of its own."""
-    peak = 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children()]))
-            time.sleep(0.005)
-    return peak / 2**20
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(status, command)
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def median_seconds(commands: Sequence[Command], runs: int) -> list[float]:
     """The commands take turns, so that a slow spell of the machine falls on all."""
-    return [statistics.median(each) for each in zip(*([*map(seconds, commands)] for _ in range(runs)), strict=True)]
+    rounds = [[measured(command)[0] for command in commands] for _ in range(runs)]
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
+
+
+def side_by_side(ours: Command, theirs: Command, runs: int) -> list[float]:
+    """The medians of our seconds, of our speed over theirs, and of our memory over theirs."""
+    rounds = []
+    for _ in range(runs):
+        (seconds, size), (their_seconds, their_size) = measured(ours), measured(theirs)
+        rounds.append((seconds, their_seconds / seconds, size / their_size))
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
 
 
 def make_data(task: str, rows: int, name: str) -> str:

@@ -1,6 +1,6 @@
 """The tables of docs/speed.md.
 
-usage: python -m benchmarks.speed [race] [wide] [large] [--only PART_OF_A_CASE]      (default: all three)
+usage: python -m benchmarks.speed [race] [peers] [wide] [large] [--only PART_OF_A_CASE]      (default: all)
 """
 
 import argparse
@@ -11,46 +11,50 @@ import venv
 from contextlib import chdir
 
 from benchmarks import wide
-from benchmarks.measure import HERE, REPORTER, make_data, median_seconds, megabytes, print_head, print_row, seconds
+from benchmarks.measure import HERE, REPORTER, make_data, measured, median_seconds, print_head, print_row, side_by_side
 
 TASKS = ("binary", "multiclass", "regression")
 RACES = [
     *((task, 10_000, "csv", "html") for task in TASKS),
-    ("binary", 10_000, "csv", "pdf"),
+    *((task, 10_000, "csv", "pdf") for task in TASKS),
     *((task, 1_000_000, "csv", "html") for task in TASKS),
     *((task, 10_000_000, "parquet", "html") for task in ("binary", "regression")),
 ]
 
 
-def evidently_python() -> str:
-    """Evidently needs an older pandas, so it has an environment of its own."""
-    python = HERE.parent / ".venv-evidently/bin/python"
+def peers_python() -> str:
+    """Evidently needs an older pandas, so the peers have an environment of their own."""
+    python = HERE.parent / ".venv-peers/bin/python"
     if not python.exists():
         venv.create(python.parent.parent, with_pip=True)
-    subprocess.run([python, "-m", "pip", "install", "-q", "evidently", "pandas<3.1", "pyarrow"], check=True)
+    packages = ["evidently", "pandas<3.1", "pyarrow", "polars-ds", "rapidstats"]
+    subprocess.run([python, "-m", "pip", "install", "-q", *packages], check=True)
     return str(python)
 
 
 def race(only: str) -> None:
-    peer = evidently_python()
-    print_head(
-        "input", "reporter (s)", "baseline (s)", "speed", "reporter (MB)", "baseline (MB)", "memory", "Evidently (s)"
-    )
+    print_head("input", "reporter (s)", "speed", "memory")
     for task, rows, source, output in RACES:
         if only in (name := f"{task}, {rows:,} rows, {source} to {output}"):
             table, out = make_data(task, rows, f"table.{source}"), f"out.{output}"
-            commands = [
+            ours, theirs = (
                 [*REPORTER, "compare", table, "-o", out],
                 [sys.executable, HERE / "baseline.py", task, table, out],
-            ]
-            sizes, more = [megabytes(command) for command in commands], []
-            if task != "multiclass" and (source, output) == ("csv", "html"):
-                more = median_seconds([[peer, HERE / "peer_evidently.py", task, table, out]], 3)
-            ours, theirs = median_seconds(commands, 3 if rows > 1_000_000 else 5)
-            times = [f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}x"]
-            print_row(name, *times, *map(round, sizes), f"{sizes[0] / sizes[1]:.2f}", f"{more[0]:.1f}" if more else "")
-    ours, bare = median_seconds([[*REPORTER, "--help"], [sys.executable, "-c", "import argparse"]], 21)
-    print(f"\n`reporter --help`: {1000 * ours:.0f} ms; Python importing argparse: {1000 * bare:.0f} ms")
+            )
+            seconds, speed, memory = side_by_side(ours, theirs, 3 if rows > 1_000_000 else 5)
+            print_row(name, f"{seconds:.2f}", f"{speed:.1f}x", f"{memory:.2f}")
+
+
+def peers(_only: str) -> None:
+    python = peers_python()
+    print_head("input", "reporter, all to JSON (s)", "polars-ds (s)", "rapidstats (s)", "Evidently (s)")
+    for rows, source in ((1_000_000, "csv"), (10_000_000, "parquet")):
+        table = make_data("binary", rows, f"table.{source}")
+        commands = [[*REPORTER, "compare", table, "-o", "out.json"]]
+        commands += [[python, HERE / "peer_rust.py", peer, table] for peer in ("polars-ds", "rapidstats")]
+        if source == "csv":
+            commands.append([python, HERE / "peer_evidently.py", "binary", table, "out.html"])
+        print_row(f"binary, {rows:,} rows, {source}", *(f"{each:.2f}" for each in median_seconds(commands, 3)))
 
 
 def go_wide(only: str) -> None:
@@ -59,29 +63,26 @@ def go_wide(only: str) -> None:
         if only in name:
             (usual,) = median_seconds([[*REPORTER, "compare", *write(rows)]], 3)
             command = [*REPORTER, "compare", *write(10 * rows)]
-            size = megabytes(command)
-            print_row(name, f"{rows:,}", f"{usual:.2f}", f"{seconds(command):.1f}", round(size))
-    for kind in ("a DataFrame", "arrays"):
-        if only in (name := f"Python API on {kind}"):
-            times = [f"{wide.api_seconds(kind, rows):.2f}" for rows in (wide.USUAL, 10 * wide.USUAL)]
-            print_row(name, f"{wide.USUAL:,}", *times, "")
+            _, size = measured(command)  # which also brings the files into the cache
+            print_row(name, f"{rows:,}", f"{usual:.2f}", f"{measured(command)[0]:.1f}", round(size))
+    for name, seconds_for in wide.OTHER_WAYS.items():
+        if only in name:
+            print_row(name, f"{wide.USUAL:,}", *(f"{seconds_for(n * wide.USUAL):.2f}" for n in (1, 10)), "")
 
 
 def large(only: str) -> None:
-    print_head("input", "10M rows (s)", "100M rows (s)", "ratio", "100M rows (MB)")
+    print_head("input", "time (s)", "memory (MB)")
     for task in ("binary", "regression"):
         if only in task:
-            commands = [[*REPORTER, "compare", make_data(task, rows, f"{rows}.parquet")] for rows in (10**7, 10**8)]
-            size = megabytes(commands[1])
-            (small,), big = median_seconds(commands[:1], 3), seconds(commands[1])
-            print_row(f"{task}, Parquet", f"{small:.1f}", f"{big:.1f}", f"{big / small:.1f}", round(size))
+            seconds, size = measured([*REPORTER, "compare", make_data(task, 10**8, "table.parquet")])
+            print_row(f"{task}, 100,000,000 rows, parquet", f"{seconds:.0f}", round(size))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("parts", nargs="*", default=["race", "wide", "large"])
+    parser.add_argument("parts", nargs="*", default=["race", "peers", "wide", "large"])
     parser.add_argument("--only", default="")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         for part in given.parts:
-            {"race": race, "wide": go_wide, "large": large}[part](given.only)
+            {"race": race, "peers": peers, "wide": go_wide, "large": large}[part](given.only)

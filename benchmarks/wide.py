@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+import tempfile
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -86,6 +88,36 @@ def features(rows: int) -> list[str]:
     return [saved(unused.join(loans(rows)))]
 
 
+def marked(rows: int, column: str, values: list[str], *options: str) -> list[str]:
+    return [saved(loans(rows).assign(**{column: random.choice(values, rows)})), *options]
+
+
+def explored(rows: int, *options: str) -> list[str]:
+    return [saved(pd.DataFrame(random.normal(size=(rows, 20)).round(3)).add_prefix("x").join(loans(rows))), *options]
+
+
+def amounts(rows: int, share: float) -> pd.DataFrame:
+    mean = random.lognormal(5, 0.4, rows)
+    table = {"y": (random.random(rows) < share) * mean / share * random.gamma(9, 1 / 9, rows)}
+    return pd.DataFrame(table | {f"m{n}_pred": mean * random.lognormal(0, 0.1 + n / 50, rows) for n in range(5)}).round(
+        2
+    )
+
+
+def forecasts(rows: int) -> list[str]:
+    """Series of 100 rows: five origins of twenty steps."""
+    series, origin, step = np.indices((rows // 100, 5, 20)).reshape(3, -1)
+    cutoff = np.datetime64("2024-01-01") + 20 * origin
+    keys = pd.DataFrame(
+        {
+            "unique_id": np.char.add("sku", series.astype(str)),
+            "ds": (cutoff + step + 1).astype(str),
+            "cutoff": cutoff.astype(str),
+        }
+    )
+    return [saved(keys.join(amounts(rows, 1)))]
+
+
 USUAL = 200_000
 CASES: dict[str, tuple[int, Writer]] = {
     "plain CSV, five models": (USUAL, plain),
@@ -102,15 +134,26 @@ CASES: dict[str, tuple[int, Writer]] = {
     "clusters": (USUAL, lambda rows: designed(rows, "--cluster")),
     "time": (USUAL, lambda rows: designed(rows, "--time")),
     "weights, clusters and time": (USUAL, lambda rows: designed(rows, "--weight", "--cluster", "--time")),
+    "training and test rows": (USUAL, lambda rows: marked(rows, "split", ["train", "test"])),
+    "ten folds": (USUAL, lambda rows: marked(rows, "fold", [f"Fold{n}" for n in range(10)])),
+    "fairness, four groups": (USUAL, lambda rows: marked(rows, "area", list("NESW"), "--fairness", "area")),
+    "20 features, unused": (USUAL, explored),
+    "20 features, explored": (USUAL, lambda rows: explored(rows, "--explore", "x*")),
+    "an operating point": (USUAL, lambda rows: plain(rows, "--metric", "recall_at_fpr@0.01")),
+    "regression": (100_000, lambda rows: [saved(amounts(rows, 1))]),
+    "claims, 93% zeros": (100_000, lambda rows: [saved(amounts(rows, 0.07)), "--metric", "tweedie_deviance@1.5"]),
+    "series of 100 rows": (100_000, forecasts),
+    "100 models to PDF": (10_000, lambda rows: plain(rows, "-o", "out.pdf", models=100)),
     "workbook (200,000 and 1M rows)": (USUAL, workbook),
     "JSON Lines": (USUAL, json_lines),
     "300 unused columns": (USUAL, features),
     **{
         f"output: {' '.join(option)}": (USUAL, lambda rows, option=option: plain(rows, *option))  # type: ignore[misc]
         for option in [
-            *(["-o", f"out.{suffix}"] for suffix in ("pdf", "json", "xlsx", "csv", "md")),
+            *(["-o", f"out.{suffix}"] for suffix in ("pdf", "docx", "json", "xlsx", "md")),
             ["--charts", "charts"],
             ["--predictions-out", "p.csv"],
+            ["--changes-out", "c.csv"],
             ["--lang", "ja"],
         ]
     },
@@ -136,3 +179,26 @@ print(time.perf_counter() - start)
 def api_seconds(kind: str, rows: int) -> float:
     code = f"import sys; sys.path.insert(0, {str(Path(__file__).resolve().parent.parent)!r})\n{API}"
     return float(subprocess.check_output([sys.executable, "-c", code, kind, str(rows)]))
+
+
+def page_seconds(rows: int) -> float:
+    """From the upload to the report, with the page's process ready."""
+    from reporter.app.jobs import Workers
+    from reporter.app.routes import make_app
+
+    with tempfile.TemporaryDirectory() as folder, Workers(Path(folder)) as workers:
+        browser = make_app(Path(folder), workers, print).test_client()
+        for file in (saved(loans(1000), "small.csv"), saved(loans(rows))):
+            draft, start = browser.get("/").location, time.perf_counter()
+            with open(file, "rb") as content:
+                browser.post(draft, data={"files": content, "do": "make"})
+            while browser.get(draft).status_code == 200:  # it redirects once the report is made
+                pass
+        return time.perf_counter() - start
+
+
+OTHER_WAYS: dict[str, Callable[[int], float]] = {
+    "Python API on a DataFrame": partial(api_seconds, "a DataFrame"),
+    "Python API on arrays": partial(api_seconds, "arrays"),
+    "the page": page_seconds,
+}
