@@ -102,7 +102,7 @@ def _app(port: int, no_browser: bool) -> int:
 def _run(command: str, values: dict[str, Any], is_own_process: bool) -> int:
     if command == "app":
         return _app(**values)
-    from reporter.output.helper import drawing_helper
+    from reporter.helper import drawing_helper
 
     if is_own_process:
         tune_for_one_run(may_use_spark=bool(values.get("spark") or values.get("config")))
