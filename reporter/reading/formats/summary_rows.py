@@ -85,11 +85,20 @@ def _labels(columns: dict[str, Column], rows: Array) -> dict[int, str]:
                 continue
             # Columns that share their words hold classes, and "average" is one of them.
             pattern = f"^({_TOTALS}):?$" if any(shared[text] > 1 for text in texts.get(name, ())) else _LABEL
-            is_label = pc.match_substring_regex(column, pattern if number else f"{pattern}|^$", ignore_case=True)
-            at = np.flatnonzero(is_label.to_numpy(zero_copy_only=False))
+            at = _matches(column, pattern if number else f"{pattern}|^$")
             if len(at) <= END_ROWS or np.mean(np.diff(at) == 1) < 0.3:  # summaries stand apart, and a class does not
                 labels |= zip(places[at].tolist(), column.take(at).to_pylist(), strict=True)
     return labels
+
+
+def _matches(texts: Column, pattern: str) -> Array:
+    """The rows that match. Classes and dates repeat, so each is tried once."""
+    if len(pc.unique(texts.slice(0, 1000))) < 500:
+        distinct = pc.unique(texts)
+        found = pc.is_in(texts, distinct.filter(pc.match_substring_regex(distinct, pattern, ignore_case=True)))
+    else:
+        found = pc.match_substring_regex(texts, pattern, ignore_case=True)
+    return np.flatnonzero(found.to_numpy(zero_copy_only=False))
 
 
 def _sums_at_ends(columns: dict[str, Column], rows: Array, decimal: str | None) -> dict[int, str]:
