@@ -204,9 +204,12 @@ class SparkTable(Table):
             frames.append(frame.toDF(*unique).withColumn(f"t{source}", functions.lit(0).cast("byte")))
             names += [joined_name(source, name) for name in (*own, LINE)]
         frame = reduce(lambda left, right: left.join(right, "key", "outer"), frames).drop("key")
+        partitions = sum(table.size[1] for table in tables)
+        if keys:  # a cached join would keep Spark's 200 partitions, however few its rows
+            frame = frame.coalesce(partitions)
         joined = cls.of(tables[0].origin, frame, names)
         joined._is_joined = bool(keys)
-        joined.size = max(table.rows for table in tables), sum(table.size[1] for table in tables)
+        joined.size = max(table.rows for table in tables), partitions
         return joined
 
     def decode(self, decoder: Decode[Total]) -> tuple[SparkRows, Total]:

@@ -59,7 +59,11 @@ def test_a_frame_per_model_is_joined_on_text_ids(spark):
         .drop(index=[5, 6])
         .sample(frac=1, random_state=0),
     }
+    spark.sparkContext.setJobGroup("join", "")
     result = reporter.compare({name: spark.createDataFrame(frame) for name, frame in frames.items()})
+    tracker = spark.sparkContext.statusTracker()
+    stages = [stage for job in tracker.getJobIdsForGroup("join") for stage in tracker.getJobInfo(job).stageIds]
+    assert max(tracker.getStageInfo(stage).numTasks for stage in stages) <= 4  # as many as the frames have
     assert_same(result, reporter.compare(frames))
     assert (result.comparison.rows, codes(result.notices)) == (398, ["rows_lacking"])
     assert [each.rows_read for each in result.comparison.inputs] == [400, 398]
