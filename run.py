@@ -49,6 +49,7 @@ if __name__ == "__main__":
         print("\nWrote out/churn.pdf")
     elif sys.argv[1:2] == ["test"]:
         install(".[test]")
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or each worker's idle threads spin on the others' cores
         run("pytest", "--numprocesses", "auto", "--maxprocesses", "4", "--dist", "loadgroup", *sys.argv[2:])
     else:
         sys.exit(__doc__)
