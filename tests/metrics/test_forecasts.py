@@ -155,3 +155,19 @@ def test_no_model_is_lost_among_amounts_of_very_different_sizes(seed):
     size = np.exp(2.5 * random.normal(size=500))
     table = pd.DataFrame({name: size * (20 + random.normal(size=500)) for name in ("y", "A", "B")})
     assert reporter.compare(table).comparison.models == ["A", "B"]
+
+
+@pytest.mark.parametrize("typed", ["NSWMETRO", "nswmetro", "NSWMetro.", "ＮＳＷMetro"])
+def test_a_series_typed_another_way_is_the_same_series(table, typed):
+    history = pd.read_csv(VISITS / "history.csv")
+    expected = reporter.compare(table, history=history, season=4)
+    table.loc[[0, 5], "unique_id"] = history.loc[10, "unique_id"] = typed
+    result = reporter.compare(table, history=history, season=4)
+    pd.testing.assert_frame_equal(result.metrics, expected.metrics)
+    assert result.comparison.forecasting == expected.comparison.forecasting
+
+
+def test_ids_that_differ_in_case_and_share_their_times_are_two_series(table):
+    expected = reporter.compare(table)
+    result = reporter.compare(table.replace({"unique_id": {"NSWNthCo": "nswmetro"}}))
+    assert (result.comparison.forecasting.series, values(result)) == (20, close(values(expected)))

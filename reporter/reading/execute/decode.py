@@ -102,7 +102,7 @@ class Decoder(Struct, frozen=True):
         step = rows.step(self.plan.time, keep)
         levels = [rows.level(each, step) for each in self.plan.levels] + rows.fits()
         named = zip(self.plan.distinct(Role.CLUSTER), self.cluster_ids, strict=True)
-        clusters = [rows.cluster(own, known, keep) for own, known in named]
+        clusters = [rows.cluster(own, known, keep, self.timeline) for own, known in named]
         batch = Batch(actual, scores, labels, weight, clusters, step, levels, [None] * len(labels), is_judged, count)
         batch.features = list(in_threads(rows.bins, self.plan.binnings))
         batch.bounds = [[rows.numbers((each.source, name)) for name in each.bounds] for each in self.plan.readings]
@@ -273,8 +273,12 @@ class _JoinedRows:
         self.refuse_any(_place(own[0]), usable & ~is_count, problem)
         return np.where(is_count, count, 0).astype(np.int64)
 
-    def cluster(self, own: Assignment, known: list[str] | None, keep: Array) -> Array:
-        distinct, rows = cells.coded(self.column(_place(own)), cells.ids)
+    def cluster(self, own: Assignment, known: list[str] | None, keep: Array, timeline: Timeline | None) -> Array:
+        column = self.column(_place(own))
+        if timeline and own.column == timeline.forecasts.series_column:
+            distinct, rows = timeline.series.coded(column)
+        else:
+            distinct, rows = cells.coded(column, cells.ids)
         if own.basis == Basis.OPTION:
             is_empty = pc.equal(distinct, "").to_numpy(zero_copy_only=False)[rows]
             self.refuse_any(_place(own), keep & is_empty, "names no cluster. Give every row one.")
@@ -286,9 +290,7 @@ class _JoinedRows:
         batch.series = np.zeros(len(batch), np.int32)
         batch.moment = batch.step
         for own in self.plan.having(Role.SERIES)[:1]:
-            distinct, rows = cells.coded(self.column(_place(own)), cells.ids)
-            known = pa.array(timeline.forecasts.names, distinct.type)
-            batch.series = pc.index_in(distinct, known).fill_null(0).to_numpy()[rows]
+            batch.series = timeline.series.codes(self.column(_place(own)), unknown=0)
         origin = self.step(self.plan.origin, keep)
         if self.plan.origin and self.plan.time and batch.step is not None:
             passed = np.searchsorted(self.plan.time.steps, self.plan.origin.steps, "right").astype(np.int32)

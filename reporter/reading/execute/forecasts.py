@@ -3,17 +3,14 @@
 from functools import partial
 
 import numpy as np
-import pyarrow.compute as pc
 from msgspec import Struct
 
-from reporter import limits
 from reporter.comparison import Input, Notice
-from reporter.errors import InputError
 from reporter.options import Options
 from reporter.reading.execute.history import naive_errors_of
-from reporter.reading.plan import Plan, Role
+from reporter.reading.execute.series import SeriesIds, series_ids
+from reporter.reading.plan import Assignment, Plan, Role
 from reporter.reading.sources import Source
-from reporter.reading.table import cells
 from reporter.reading.table.base import Table
 from reporter.reading.table.cells import Cells
 from reporter.reading.table.local import LocalTable
@@ -28,6 +25,7 @@ class Timeline(Struct, frozen=True):
     """What the decoder needs to place a row."""
 
     forecasts: Forecasts
+    series: SeriesIds
     period_of_origin: Array | None  # where periods of origins stand in for time in the tests
     history: Input | None
     notices: list[Notice]
@@ -37,7 +35,7 @@ def timeline(plan: Plan, sources: list[Source], options: Options, history: Table
     series = next(iter(plan.having(Role.SERIES)), None)
     if not (series or plan.origin or history):
         return None
-    known = _names(sources[series.source].table, series.column) if series else [plan.actual.column]
+    known = _series(plan, sources, series)
     periods, apart = _periods(plan, sources) if plan.origin else (np.zeros(0, int), 0)
     naive_errors, account, notices = None, None, list[Notice]()
     if history:
@@ -45,7 +43,7 @@ def timeline(plan: Plan, sources: list[Source], options: Options, history: Table
         naive_errors, account, notices = naive_errors_of(history, plan, sources, known, options)
     forecasts = Forecasts(
         series_column=series.column if series else None,
-        names=known,
+        names=known.names,
         naive_errors=naive_errors,
         origin_column=plan.origin.of.column if plan.origin else None,
         origins=len(periods),
@@ -54,18 +52,15 @@ def timeline(plan: Plan, sources: list[Source], options: Options, history: Table
         are_dates=bool(plan.time and plan.time.format.form != NUMBER),
     )
     stands_in = len(periods) > 1 and not (options.horizon or options.independent)
-    return Timeline(forecasts, periods if stands_in else None, account, notices)
+    return Timeline(forecasts, known, periods if stands_in else None, account, notices)
 
 
-def _distinct(column: str, rows: Cells) -> frozenset[str]:
-    return frozenset(cells.ids(pc.unique(rows[column])).to_pylist())
-
-
-def _names(table: Table, column: str) -> list[str]:
-    known = table.total([column], partial(_distinct, column))
-    if len(known) > limits.SERIES:
-        raise InputError(f"{table.name} has {len(known):,} series, and the limit is {limits.SERIES:,}. Check --series.")
-    return sorted(known)
+def _series(plan: Plan, sources: list[Source], own: Assignment | None) -> SeriesIds:
+    if own is None:
+        return SeriesIds([plan.actual.column], {})
+    table = sources[own.source].table
+    times = [table.find(each.of.column) for each in (plan.time, plan.origin) if each]
+    return series_ids(table, own.column, [each for each in times if each])
 
 
 def _leads(plan: Plan, time: str, rows: Cells) -> Extent:

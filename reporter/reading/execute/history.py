@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reporter.comparison import ColumnRole, Input, Notice
 from reporter.errors import InputError, quoted
 from reporter.options import Options
 from reporter.reading import names
+from reporter.reading.execute.series import SeriesIds, series_ids
 from reporter.reading.plan import Plan, Role, Time
 from reporter.reading.sources import Source
 from reporter.reading.table import cells
-from reporter.reading.table.cells import Cells, Column
+from reporter.reading.table.cells import Cells
 from reporter.reading.table.local import LocalTable
 from reporter.reading.table.times import time_format_of
 from reporter.summaries.batch import Array
@@ -23,12 +23,15 @@ from reporter.wording import phrase, rows_phrase
 
 
 def naive_errors_of(
-    table: LocalTable, plan: Plan, sources: list[Source], known: list[str], options: Options
+    table: LocalTable, plan: Plan, sources: list[Source], known: SeriesIds, options: Options
 ) -> tuple[Array, Input, list[Notice]]:
     """Each series' mean absolute change over --season steps, before its first forecast."""
     series, time, actual = _columns(table, plan)
     rows = table.load([each for each in (series, time, actual) if each])
-    codes = _codes(rows[series], known) if series else np.zeros(table.rows, np.intp)
+    codes = np.zeros(table.rows, np.intp)
+    if series:
+        own_spellings = series_ids(table, series, [time]).respellings
+        codes = replace(known, respellings=own_spellings).codes(rows[series], unknown=-1)
     times = time_format_of(table, time, options.time_format).read(rows[time])
     values = cells.numbers(rows[actual], table.origin.decimal)
     if len(values.unreadable):
@@ -44,13 +47,13 @@ def naive_errors_of(
 
     # Two rows that lie a season apart are a pair only where no gap and no change of series comes between them.
     lag = options.season
-    is_gap = _follows_a_gap(codes, times, len(known))
+    is_gap = _follows_a_gap(codes, times, len(known.names))
     stretch = np.cumsum(is_gap) + codes
     changes = np.abs(y[lag:] - y[:-lag])
     is_pair = (stretch[lag:] == stretch[:-lag]) & np.isfinite(changes)
     pair_series = codes[lag:][is_pair]
-    total = np.bincount(pair_series, changes[is_pair], len(known))
-    pairs = np.bincount(pair_series, minlength=len(known))
+    total = np.bincount(pair_series, changes[is_pair], len(known.names))
+    pairs = np.bincount(pair_series, minlength=len(known.names))
     if not total.any():
         raise InputError(
             f"{table.name} has no changing history of any series before its forecasts. Check its ids and --season."
@@ -89,14 +92,9 @@ def _columns(table: LocalTable, plan: Plan) -> tuple[str | None, str, str]:
     return series, time, actual
 
 
-def _codes(column: Column, known: list[str]) -> Array:
-    texts, places = cells.coded(column, cells.ids)
-    return pc.index_in(texts, pa.array(known, texts.type)).fill_null(-1).to_numpy()[places]
-
-
-def _first_forecasts(plan: Plan, sources: list[Source], known: list[str]) -> Array:
+def _first_forecasts(plan: Plan, sources: list[Source], known: SeriesIds) -> Array:
     """The time of each series' first forecast. Fitted values among the rows leave it unknown."""
-    firsts = np.full(len(known), np.inf)
+    firsts = np.full(len(known.names), np.inf)
     if plan.time and not plan.samples:
         table = sources[plan.time.of.source].table
         series = next((table.find(each.column) for each in plan.having(Role.SERIES)), None)
@@ -105,11 +103,11 @@ def _first_forecasts(plan: Plan, sources: list[Source], known: list[str]) -> Arr
     return firsts
 
 
-def _earliest(time: Time, series: str | None, known: list[str], rows: Cells) -> "_Earliest":
+def _earliest(time: Time, series: str | None, known: SeriesIds, rows: Cells) -> "_Earliest":
     times = time.format.read(rows[time.of.column])
-    firsts = np.full(len(known), np.inf)
+    firsts = np.full(len(known.names), np.inf)
     if series:
-        np.fmin.at(firsts, _codes(rows[series], known), times)
+        np.fmin.at(firsts, known.codes(rows[series], unknown=-1), times)
     else:
         firsts[:] = np.fmin.reduce(times, initial=np.inf)
     return _Earliest(firsts)

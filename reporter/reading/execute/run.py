@@ -36,10 +36,11 @@ class Predictions(Struct, frozen=True):
 
 def execute(plan: Plan, sources: list[Source], options: Options, history: Table | None = None) -> Predictions:
     plan.check_answered()
-    cluster_ids = [_ids(sources[each.source].table, each.column) for each in plan.distinct(Role.CLUSTER)]
+    placed = timeline(plan, sources, options, history)
+    cluster_ids = [_ids(sources[each.source].table, each.column, placed) for each in plan.distinct(Role.CLUSTER)]
     setup = _setup(plan, cluster_ids, options)
     tables = [source.table for source in sources]
-    if placed := timeline(plan, sources, options, history):
+    if placed:
         setup = _of_forecasts(setup, placed, options)
     facts = [
         SourceFacts(origin.name, origin.unit, origin.first_line, origin.decimal, source.conditions)
@@ -117,6 +118,9 @@ def _of_forecasts(setup: Setup, placed: Timeline, options: Options) -> Setup:
     return replace(setup, time=None) if is_timeless and not options.time else setup
 
 
-def _ids(table: Table, column: str) -> list[str] | None:
-    counts = table.profile(column).counts
-    return None if counts is None else sorted(set(cells.ids(pa.array(list(counts), pa.string())).to_pylist()))
+def _ids(table: Table, column: str, placed: Timeline | None) -> list[str] | None:
+    if (counts := table.profile(column).counts) is None:
+        return None
+    if placed and column == placed.forecasts.series_column:
+        return placed.series.names
+    return sorted(set(cells.ids(pa.array(list(counts), pa.string())).to_pylist()))
