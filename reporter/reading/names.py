@@ -232,6 +232,10 @@ def names_runs(name: str) -> bool:
     return bool(_RUNS.fullmatch(_snake(name)))
 
 
+def is_exposure(name: str) -> bool:
+    return words(name) == ("exposure",)
+
+
 def is_bookkeeping(name: str) -> bool:
     kept_track = time_columns([name]) or is_resampling(name) or is_weight(name) or _BOOKKEEPING.fullmatch(_snake(name))
     return is_series(name) or is_origin(name) or is_id(name) or is_index(name) or bool(kept_track)

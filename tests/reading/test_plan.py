@@ -331,6 +331,10 @@ def test_passed_over(extra, codes):
     assert [each.code for each in plan.notices] == codes
 
 
+def test_an_unused_exposure_is_not_offered_as_a_model():
+    assert not after(unused.passed_over, {"actual": AMOUNT, "pred": GUESS, "exposure": NUMBERS.b_pred}).notices
+
+
 def test_weights():
     assert asked(after(rows.weights, BINARY.assign(sample_weight=1 + P))) == [("--weight", "sample_weight")]
     assert asked(after(rows.weights, BINARY.assign(sample_weight=1))) == []

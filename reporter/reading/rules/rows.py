@@ -30,7 +30,7 @@ def weights(plan: Plan, sources: list[Source], options: Options) -> Plan:
         ):
             text = phrase("Should the rows be weighted by {column}?", column=quoted(column))
             plan = plan.ask(text, (("--weight", column),), (("--ignore", column),))
-        elif names.words(column) == ("exposure",) and plan.task == "regression":
+        elif names.is_exposure(column) and plan.task == "regression":
             text = phrase(
                 "The rows are not weighted by {column}. For rates, give it as --weight.", column=quoted(column)
             )

@@ -67,7 +67,8 @@ def _like_models(plan: Plan, sources: list[Source], number: int) -> list[str]:
     free = [
         c for c in plan.free(number, table) if not names.kinds(c) & {Word.DERIVED, Word.MEASURE, Word.TRUTH, Word.LABEL}
     ]
-    free = [c for c in free if not (names.is_id(c) or names.is_index(c) or (truth is not table and truth.find(c)))]
+    free = [c for c in free if not (names.is_id(c) or names.is_index(c) or names.is_exposure(c))]
+    free = [c for c in free if truth is table or not truth.find(c)]
     free = free if len(free) <= 10 or len(free) * table.rows <= MOST_CELLS else []
     scores = [a.column for a in plan.having(Role.UNUSED, source=number) if a.basis == Basis.NAME]
 
