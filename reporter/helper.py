@@ -37,3 +37,4 @@ def drawing_helper(outputs: Sequence[str]) -> Iterator[Executor | None]:
     finally:
         for process in multiprocessing.active_children():
             process.kill()
+        helper.shutdown()  # or Python's exit races with the pool's thread, and may print a traceback

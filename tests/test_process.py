@@ -75,3 +75,9 @@ def test_a_pdf_leaves_no_temporary_file(pango, tmp_path):
     Path("scratch").mkdir()
     assert run("compare", "-", "-o", "r.pdf", TMPDIR=str(tmp_path / "scratch")) == (0, "")
     assert os.listdir("scratch") == []
+
+
+def test_the_drawing_process_leaves_no_thread_to_race_with_the_exit():
+    run = "import reporter.helper\nwith reporter.helper.drawing_helper(['r.html']): pass"
+    code = f"{run}\nimport threading; print(threading.active_count())"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"1"
