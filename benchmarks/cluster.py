@@ -1,6 +1,6 @@
 """The table of docs/spark.md: a cluster of two executor processes on this machine.
 
-usage: python -m benchmarks.cluster [ROWS...]      (default: 10 and 100 million)
+usage: python -m benchmarks.cluster [ROWS...]      (default: 10 million)
 """
 
 import logging
@@ -46,6 +46,6 @@ if __name__ == "__main__":
     log.addHandler(handler := Collected())
     print_head("input", "time (s)", "to the driver (MB)", "driver's peak (MB)", "off by", "stated bound")
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        for rows in map(int, sys.argv[1:] or [10**7, 10**8]):
+        for rows in map(int, sys.argv[1:] or [10**7]):
             for task in ("binary", "regression"):
                 run(task, rows, handler)

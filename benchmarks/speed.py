@@ -8,7 +8,9 @@ import subprocess
 import sys
 import tempfile
 import venv
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
+from statistics import median
 
 from benchmarks import wide
 from benchmarks.measure import HERE, REPORTER, make_data, measured, median_seconds, print_head, print_row, side_by_side
@@ -57,14 +59,20 @@ def peers(_only: str) -> None:
         print_row(f"binary, {rows:,} rows, {source}", *(f"{each:.2f}" for each in median_seconds(commands, 3)))
 
 
+def written_apart(name: str, rows: int) -> list[str]:
+    """In a process of its own, since a command's peak memory would start from this one's."""
+    with ProcessPoolExecutor(1) as pool:
+        return [*REPORTER, "compare", *pool.submit(wide.write, name, rows).result()]
+
+
 def go_wide(only: str) -> None:
     print_head("case", "usual rows", "usual (s)", "ten times (s)", "ten times (MB)")
-    for name, (rows, write) in wide.CASES.items():
+    for name, (rows, _) in wide.CASES.items():
         if only in name:
-            (usual,) = median_seconds([[*REPORTER, "compare", *write(rows)]], 3)
-            command = [*REPORTER, "compare", *write(10 * rows)]
-            _, size = measured(command)  # which also brings the files into the cache
-            print_row(name, f"{rows:,}", f"{usual:.2f}", f"{measured(command)[0]:.1f}", round(size))
+            (usual,) = median_seconds([written_apart(name, rows)], 3)
+            command = written_apart(name, 10 * rows)
+            seconds, size = map(median, zip(*(measured(command) for _ in range(3)), strict=True))
+            print_row(name, f"{rows:,}", f"{usual:.2f}", f"{seconds:.1f}", round(size))
     for name, seconds_for in wide.OTHER_WAYS.items():
         if only in name:
             print_row(name, f"{wide.USUAL:,}", *(f"{seconds_for(n * wide.USUAL):.2f}" for n in (1, 10)), "")

@@ -159,6 +159,11 @@ CASES: dict[str, tuple[int, Writer]] = {
     },
 }
 
+
+def write(case: str, rows: int) -> list[str]:
+    return CASES[case][1](rows)
+
+
 # Timed inside the process, after its imports: what a notebook's user waits for on a second call.
 API = """
 import sys, time, reporter
