@@ -89,7 +89,9 @@ def time_format_of(table: Table, column: str, time_format: str | None, must_be_s
     clocks = (
         [TimeFormat(time_format, decimal, True)] if time_format else [TimeFormat(form, decimal) for form in _FORMATS]
     )
-    misfits = table.total([column], partial(_misfits, column, clocks))
+    misfits = _misfits(column, clocks, {column: table.sample_cells(column)})  # leaves few forms to try on all rows
+    if left := [clock for clock in clocks if clock.form not in misfits]:
+        misfits |= table.total([column], partial(_misfits, column, left))
     fitting = [clock for clock in clocks if clock.form not in misfits]
     place = f"{table.name}: column {quoted(column)}"
     if not fitting:
