@@ -4,7 +4,7 @@ import multiprocessing
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from reporter.errors import InputError
 from reporter.parallel import follow_the_parent
@@ -37,4 +37,5 @@ def drawing_helper(outputs: Sequence[str]) -> Iterator[Executor | None]:
     finally:
         for process in multiprocessing.active_children():
             process.kill()
-        helper.shutdown()  # or Python's exit races with the pool's thread, and may print a traceback
+        with suppress(RuntimeError):  # where a signal came before the pool's thread had started
+            helper.shutdown()  # or Python's exit races with that thread, and may print a traceback
