@@ -6,6 +6,8 @@ const form = document.getElementById("form");
 // Changes only what differs, so that the focus, open folds and a click in progress survive.
 function morph(old, next) {
   if (old.nodeName !== next.nodeName || old.id !== next.id || old.name !== next.name) return old.replaceWith(next);
+  // A click that is under way must not land on another answer, or remove another file.
+  if (old.nodeName === "BUTTON" && old.value.includes(":") && old.value !== next.value) return old.replaceWith(next);
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== next.nodeValue) old.nodeValue = next.nodeValue;
     return;
